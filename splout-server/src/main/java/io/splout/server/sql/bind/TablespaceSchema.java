@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TablespaceSchema {
   private final Map<String, Manifest.Table> tables = new LinkedHashMap<>();
-  private final Map<String, Select> views = new LinkedHashMap<>();
+  private final Map<String, Views.Usable> views = new LinkedHashMap<>();
   private final Map<String, Manifest.Table> bySearchTable = new LinkedHashMap<>();
   private final String fingerprint;
 
@@ -63,16 +64,35 @@ public final class TablespaceSchema {
 
   private boolean addView(Manifest.View view) {
     String name = SqlNames.fold(view.name());
-    Select subquery = tables.containsKey(name) ? null : Views.subquery(view, this);
-    if (subquery != null) {
-      views.put(name, subquery);
+    Views.Usable usable = tables.containsKey(name) ? null : Views.read(view, this);
+    if (usable != null) {
+      views.put(name, usable);
     }
-    return subquery != null;
+    return usable != null;
   }
 
   /** Returns the subquery that stands for a view, or null if no such view can be bound. */
   @Nullable Select view(Identifier name) {
-    return views.get(name.folded());
+    Views.Usable view = views.get(name.folded());
+    return view == null ? null : view.subquery();
+  }
+
+  /** Returns the names of the views that can be bound. */
+  public List<String> viewNames() {
+    return views.values().stream().map(Views.Usable::name).toList();
+  }
+
+  /**
+   * Returns the columns of one of its {@link #tables} or {@linkplain #viewNames views}, in order.
+   */
+  public Map<String, ValueType> columnsOf(String name) {
+    Manifest.Table table = tables.get(SqlNames.fold(name));
+    if (table == null) {
+      return Objects.requireNonNull(views.get(SqlNames.fold(name))).columns();
+    }
+    Map<String, ValueType> columns = new LinkedHashMap<>();
+    table.columns().forEach(column -> columns.put(column.name(), ValueType.of(table, column)));
+    return columns;
   }
 
   public Collection<Manifest.Table> tables() {

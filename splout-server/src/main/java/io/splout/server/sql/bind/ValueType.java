@@ -86,7 +86,7 @@ public enum ValueType {
     return isDate() || resultType == ResultType.TIMESTAMP || this == PARTLY_TIME;
   }
 
-  boolean isUtc() {
+  public boolean isUtc() {
     return this == UTC_SECONDS || this == UTC_TIMESTAMP;
   }
 

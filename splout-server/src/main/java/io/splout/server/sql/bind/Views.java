@@ -9,20 +9,29 @@ import io.splout.server.sql.syntax.QueryText;
 import io.splout.server.sql.syntax.ResultColumn;
 import io.splout.server.sql.syntax.Select;
 import io.splout.server.sql.syntax.Token;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a view of the manifest into the subquery that can stand in its place. */
 final class Views {
   private static final String BODY = Source.GENERATED_NAME + "view";
 
+  /**
+   * A view that the QNode understands.
+   *
+   * @param subquery a query with the view's rows and column names
+   */
+  record Usable(String name, Select subquery, Map<String, ValueType> columns) {}
+
   private Views() {}
 
   /**
-   * Returns a query with the view's rows and column names, or null if the view cannot be bound or
-   * reads a table whose columns are not all known. The shards then read the view by its name.
+   * Returns null if the view cannot be bound or reads a table whose columns are not all known. The
+   * shards then read the view by its name.
    */
-  static @Nullable Select subquery(Manifest.View view, TablespaceSchema schema) {
+  static @Nullable Usable read(Manifest.View view, TablespaceSchema schema) {
     try {
       List<Token> tokens =
           QueryText.of(view.sql()).tokens().stream()
@@ -37,7 +46,10 @@ final class Views {
         return null;
       }
       List<String> names = rows.first().outputs.stream().map(Output::name).toList();
-      return names.equals(view.columns()) ? body : renamed(body, view.columns());
+      Map<String, ValueType> columns = new LinkedHashMap<>();
+      view.columns().forEach(column -> columns.put(column, rows.type(columns.size())));
+      Select subquery = names.equals(view.columns()) ? body : renamed(body, view.columns());
+      return new Usable(view.name(), subquery, columns);
     } catch (SploutException e) {
       return null;
     }

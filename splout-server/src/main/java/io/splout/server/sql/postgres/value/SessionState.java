@@ -1,0 +1,22 @@
+package io.splout.server.sql.postgres.value;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/** What a query can learn of the session that runs it. */
+public interface SessionState {
+  ZoneId zone();
+
+  /** Returns the time at which the transaction began, in whole microseconds. */
+  Instant transactionStart();
+
+  /**
+   * Returns a setting as SHOW gives it, or null if there is none. The name is in lower case. The
+   * user's name is the setting {@code session_authorization}.
+   */
+  @Nullable String setting(String name);
+
+  /** Returns the number by which a request to cancel names this session. */
+  int processId();
+}
