@@ -53,10 +53,9 @@ public record ShardRequest(
     CSV,
     /** The column names and no rows: the query is prepared, and not run. */
     NAMES,
-    /**
-     * A binary form with exact values, for one shard's part of a merge. The limit on rows does not
-     * apply.
-     */
+    /** A binary form with exact values, which {@link ValueReader} reads. */
+    VALUES,
+    /** The same bytes for one shard's part of a merge. The limit on rows does not apply. */
     PART
   }
 }

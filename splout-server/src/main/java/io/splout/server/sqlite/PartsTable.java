@@ -23,7 +23,7 @@ import org.sqlite.SQLiteConnection;
 import org.sqlite.core.Codes;
 import org.sqlite.core.CoreStatement;
 
-/** Creates one table of a merge, and fills it with rows that {@link PartRowWriter} wrote. */
+/** Creates one table of a merge, and fills it with rows that {@link ValueRowWriter} wrote. */
 final class PartsTable implements AutoCloseable {
   /**
    * Each column takes two parameters: the bytes of a text, or else any other value. The driver can

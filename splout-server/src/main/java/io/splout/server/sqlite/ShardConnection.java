@@ -210,7 +210,7 @@ final class ShardConnection implements AutoCloseable {
     return switch (encoding) {
       case OBJECTS, ARRAYS, NAMES -> new JsonRowWriter(columns, encoding, limits, lease, utf8);
       case CSV -> new CsvRowWriter(columns.names(), limits, lease, utf8);
-      case PART -> new PartRowWriter(columns.names(), limits, lease, utf8);
+      case VALUES, PART -> new ValueRowWriter(columns.names(), encoding, limits, lease, utf8);
     };
   }
 

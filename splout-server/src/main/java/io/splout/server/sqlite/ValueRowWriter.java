@@ -2,6 +2,8 @@ package io.splout.server.sqlite;
 
 import io.splout.server.process.HeapBudget;
 import io.splout.server.rpc.ShardReply;
+import io.splout.server.rpc.ShardRequest.Encoding;
+import io.splout.server.rpc.ValueReader;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
@@ -9,27 +11,36 @@ import java.util.List;
 import org.sqlite.core.Codes;
 import org.sqlite.core.DB;
 
-/**
- * Writes one shard's rows for a merge, in the binary form that {@link PartsTable} reads.
- *
- * <p>Each value starts with SQLite's code for its type. A NULL has nothing more, a number has eight
- * bytes, and a text or blob has a length and then that many bytes. Text keeps the bytes that SQLite
- * holds, even if they are not valid UTF-8.
- */
-final class PartRowWriter implements RowWriter {
+/** Writes rows with their exact values, in the binary form that {@link ValueReader} describes. */
+final class ValueRowWriter implements RowWriter {
   private final List<String> columns;
   private final boolean utf8;
   private final BoundedBytes bytes;
   private final ByteBuffer head = ByteBuffer.allocate(1 + Long.BYTES);
+  private final QueryLimits limits;
+  private final boolean isPart;
+  private int rows;
 
-  PartRowWriter(List<String> columns, QueryLimits limits, HeapBudget.Lease lease, boolean utf8) {
+  ValueRowWriter(
+      List<String> columns,
+      Encoding encoding,
+      QueryLimits limits,
+      HeapBudget.Lease lease,
+      boolean utf8) {
+    this.limits = limits;
+    this.isPart = encoding == Encoding.PART;
     this.columns = columns;
     this.utf8 = utf8;
-    this.bytes = new BoundedBytes(limits.resultBytes(), limits::partsTooLarge, lease);
+    this.bytes =
+        new BoundedBytes(
+            limits.resultBytes(), isPart ? limits::partsTooLarge : limits::resultTooLarge, lease);
   }
 
   @Override
   public void writeRow(DB database, long statement) throws SQLException {
+    if (!isPart && ++rows > limits.rows()) {
+      throw limits.tooManyRows();
+    }
     for (int column = 0; column < columns.size(); column++) {
       int type = database.column_type(statement, column);
       head.clear().put((byte) type);
