@@ -82,7 +82,20 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
-            "org.eclipse.jetty..", "com.fasterxml.jackson..", "io.splout.server.http..")
+            "org.eclipse.jetty..", "com.fasterxml.jackson.databind..", "io.splout.server.http..")
+        .check(PRODUCT);
+    // PostgreSQL has JSON among its types, and reads it with Jackson's streaming parser.
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "io.splout.server.sql..",
+            "io.splout.server.qnode.query..",
+            "io.splout.server.qnode.merge..")
+        .and()
+        .resideOutsideOfPackage("io.splout.server.sql.postgres..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("com.fasterxml.jackson..")
         .check(PRODUCT);
   }
 
