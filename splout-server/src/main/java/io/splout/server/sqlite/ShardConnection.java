@@ -120,6 +120,7 @@ final class ShardConnection implements AutoCloseable {
       }
     }
     ConversionFunction.addTo(connection);
+    PgFunctions.addTo(connection);
     // The file never changes, so one read transaction stays open and no query has to begin its own.
     connection.setAutoCommit(false);
     connection.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);

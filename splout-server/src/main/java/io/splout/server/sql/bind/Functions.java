@@ -1,5 +1,6 @@
 package io.splout.server.sql.bind;
 
+import io.splout.server.sql.postgres.function.PgFunction;
 import io.splout.server.sql.syntax.Expr;
 import java.util.HashSet;
 import java.util.List;
@@ -92,6 +93,9 @@ public final class Functions {
   /** Returns the type of a bound call's result. */
   static ValueType resultOf(Expr.Call call) {
     String name = call.name();
+    if (name.equals(PgFunction.TIME_FUNCTION)) {
+      return ValueType.UTC_TIMESTAMP;
+    }
     for (Map.Entry<ValueType, Set<String>> entry : BY_TYPE.entrySet()) {
       if (entry.getValue().contains(name)) {
         return entry.getKey();

@@ -93,7 +93,8 @@ public final class TextFormat {
     throw Misfits.value(value, PgType.BOOL);
   }
 
-  static String text(Object value, PgType type) {
+  /** Returns a value that must be text, which in PostgreSQL never has a NUL. */
+  public static String text(Object value, PgType type) {
     if (!(value instanceof String text)) {
       throw Misfits.value(value, type);
     }
@@ -105,7 +106,7 @@ public final class TextFormat {
     return text;
   }
 
-  static byte[] bytes(Object value) {
+  public static byte[] bytes(Object value) {
     if (value instanceof byte[] bytes) {
       return bytes;
     }
