@@ -27,14 +27,14 @@ final class ExpressionParser {
           "UNBOUNDED PRECEDING", "PRECEDING", "CURRENT ROW", "FOLLOWING", "UNBOUNDED FOLLOWING");
 
   private final TokenStream in;
-  private final Placeholders placeholders;
+  private final Function<Token, Expr> placeholders;
   private final Supplier<Select> selects;
   private int nesting;
 
   /** The height of the tallest tree that was read within the current expression. */
   private int height;
 
-  ExpressionParser(TokenStream in, Placeholders placeholders, Supplier<Select> selects) {
+  ExpressionParser(TokenStream in, Function<Token, Expr> placeholders, Supplier<Select> selects) {
     this.in = in;
     this.placeholders = placeholders;
     this.selects = selects;
@@ -178,7 +178,7 @@ final class ExpressionParser {
   private Expr operand() {
     Token token = in.token();
     if (token.kind() == Token.Kind.PLACEHOLDER) {
-      return new Expr.Parameter(placeholders.add(in.next()));
+      return placeholders.apply(in.next());
     }
     if (token.isLiteral() && !(token.kind() == Token.Kind.STRING && in.symbol(1).equals("."))) {
       int index = in.index();

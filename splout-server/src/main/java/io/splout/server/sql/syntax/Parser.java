@@ -17,7 +17,7 @@ public final class Parser {
 
   private final TokenStream in;
   private final ExpressionParser expressions;
-  private final Placeholders placeholders = new Placeholders();
+  
   private final Set<Integer> comparedLiterals = new HashSet<>();
 
   /** How many result columns enclose the current token. */
@@ -25,14 +25,15 @@ public final class Parser {
 
   private boolean namesIndex;
 
-  private Parser(List<Token> tokens) {
+  private Parser(List<Token> tokens, Function<Token, Expr> placeholders) {
     in = new TokenStream(tokens);
     expressions = new ExpressionParser(in, placeholders, this::select);
   }
 
   /** Parses the tokens of one statement, or fails with a {@link SqlError}. */
   public static Statement parse(List<Token> tokens) {
-    Parser parser = new Parser(tokens);
+    Placeholders placeholders = new Placeholders();
+    Parser parser = new Parser(tokens, token -> new Expr.Parameter(placeholders.add(token)));
     String prefix = "";
     if (parser.in.accept("explain")) {
       prefix = "EXPLAIN ";
@@ -48,7 +49,17 @@ public final class Parser {
     // SQLite must see the literals to accept INDEXED BY on a partial index, and to explain them.
     boolean keepsLiterals = parser.namesIndex || !prefix.isEmpty();
     Set<Integer> compared = keepsLiterals ? Set.of() : Set.copyOf(parser.comparedLiterals);
-    return new Statement(prefix, select, parser.placeholders, compared);
+    return new Statement(prefix, select, placeholders, compared);
+  }
+
+  /** Parses one expression, and puts a given tree in the place of each of its placeholders. */
+  public static Expr expression(List<Token> tokens, Function<Token, Expr> placeholders) {
+    Parser parser = new Parser(tokens, placeholders);
+    Expr expression = parser.expressions.expression();
+    if (!parser.in.atEnd()) {
+      throw parser.in.unexpected();
+    }
+    return expression;
   }
 
   private Select select() {

@@ -29,6 +29,21 @@ public record UserTable(
     return all;
   }
 
+  /** Finds a table or a view by its name in any letter case, or returns null. */
+  public static @Nullable UserTable find(TablespaceSchema schema, String name) {
+    String folded = SqlNames.fold(name);
+    for (Manifest.Table table : schema.tables()) {
+      if (SqlNames.fold(table.name()).equals(folded)) {
+        return of(table.name(), schema.columnsOf(name), table);
+      }
+    }
+    return schema.viewNames().stream()
+        .filter(view -> SqlNames.fold(view).equals(folded))
+        .map(view -> of(view, schema.columnsOf(view), null))
+        .findAny()
+        .orElse(null);
+  }
+
   private static UserTable of(
       String name, Map<String, ValueType> stored, Manifest.@Nullable Table table) {
     List<PgColumn> columns = new ArrayList<>();

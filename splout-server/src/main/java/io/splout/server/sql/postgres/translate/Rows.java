@@ -1,0 +1,45 @@
+package io.splout.server.sql.postgres.translate;
+
+/**
+ * A translated query or subquery.
+ *
+ * @param columns their values are those inside the query, whose result calls them c1, c2 and so on
+ */
+record Rows(Select select, List<Column> columns) {
+  static String columnName(int index) {
+    return "c" + (index + 1);
+  }
+
+  /** Makes the select list for some values. SQLite needs at least one column. */
+  static List<ResultColumn> selectList(List<Expr> values) {
+    List<ResultColumn> list = new ArrayList<>();
+    for (Expr value : values.isEmpty() ? List.<Expr>of(Expr.Literal.NULL) : values) {
+      list.add(ResultColumn.of(value, columnName(list.size())));
+    }
+    return list;
+  }
+
+  /** Makes a query of some columns from all the rows of one table. */
+  static Rows of(List<Column> columns, Join.Table table) {
+    List<Expr> values = columns.stream().map(column -> column.value().sql()).toList();
+    return new Rows(Select.of(Select.Query.of(false, selectList(values), table)), columns);
+  }
+
+  /** Returns its columns as a query around it reads them. */
+  List<Column> seenAs(Identifier alias) {
+    List<Column> seen = new ArrayList<>();
+    for (Column column : columns) {
+      Value value = column.value().with(Sql.column(alias, columnName(seen.size())));
+      seen.add(
+          new Column(column.name(), value.type() == PgType.UNKNOWN ? value.as(PgType.TEXT) : value));
+    }
+    return seen;
+  }
+
+  Value onlyValue(int position) {
+    if (columns.size() != 1) {
+      throw new PgError(SqlState.SYNTAX_ERROR, "subquery must return only one column", position);
+    }
+    return columns.get(0).value();
+  }
+}
