@@ -116,6 +116,21 @@ public final class Merge implements AutoCloseable {
     }
   }
 
+  /** Makes a new table of rows that come from the QNode itself. */
+  public void load(StageTable stage, List<List<@Nullable Object>> rows) {
+    inSqlite(
+        database -> {
+          try (PartsTable table = new PartsTable(database, stage)) {
+            for (List<@Nullable Object> row : rows) {
+              requireWanted();
+              table.add(row);
+            }
+            table.index();
+          }
+          return stage;
+        });
+  }
+
   /** Returns the exact values of a query on the loaded tables, or null if it has too many rows. */
   public @Nullable List<List<@Nullable Object>> values(
       BoundStatement query, int maxRows, List<String> initStatements) {

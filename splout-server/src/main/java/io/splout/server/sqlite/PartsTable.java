@@ -127,6 +127,15 @@ final class PartsTable implements AutoCloseable {
     }
   }
 
+  /** Inserts a row of values that the QNode has made. */
+  void add(List<@Nullable Object> row) throws SQLException {
+    @Nullable Object[] slots = new Object[2 * width];
+    for (int column = 0; column < width; column++) {
+      slots[2 * column + 1] = row.get(column);
+    }
+    connection.getDatabase().execute((CoreStatement) insert, slots);
+  }
+
   private static @Nullable Object value(byte type, ByteBuffer in) {
     return switch (type) {
       case Codes.SQLITE_NULL -> null;

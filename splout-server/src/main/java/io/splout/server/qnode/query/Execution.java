@@ -109,7 +109,7 @@ final class Execution implements ShardService.Call {
     onResult.accept(new QueryResult.Failed(failure.code(), failure.message()));
   }
 
-  private static ShardReply.Failure explain(Throwable error) {
+  static ShardReply.Failure explain(Throwable error) {
     Throwable cause = error instanceof CompletionException ? error.getCause() : error;
     if (cause instanceof SploutException refusal) {
       return ShardReply.Failure.of(refusal);

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,7 @@ public final class Parser {
 
   private final TokenStream in;
   private final ExpressionParser expressions;
-  
+
   private final Set<Integer> comparedLiterals = new HashSet<>();
 
   /** How many result columns enclose the current token. */

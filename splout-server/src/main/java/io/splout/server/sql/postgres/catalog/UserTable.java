@@ -1,6 +1,7 @@
 package io.splout.server.sql.postgres.catalog;
 
 import io.splout.manifest.Manifest;
+import io.splout.schema.SqlNames;
 import io.splout.server.sql.bind.TablespaceSchema;
 import io.splout.server.sql.bind.ValueType;
 import io.splout.server.sql.postgres.value.PgColumn;

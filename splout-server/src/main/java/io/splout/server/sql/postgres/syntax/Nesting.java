@@ -1,5 +1,8 @@
 package io.splout.server.sql.postgres.syntax;
 
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.SqlState;
+
 /** Limits how deep a query's tree gets, since each later step calls itself for each level. */
 final class Nesting {
   private static final int MAX_DEPTH = 200;

@@ -1,6 +1,14 @@
 package io.splout.server.sql.postgres.syntax;
 
 import io.splout.server.sql.postgres.syntax.PgExpressionParser.Level;
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.PgType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Parses names, calls of functions, and the clauses that a call may have. */
 final class PgCallParser {
@@ -188,7 +196,8 @@ final class PgCallParser {
 
   private PgSelect.Bound bound() {
     return in.at("unbounded") || in.at("current")
-        ? new PgSelect.Bound(null, oneOf("current row", "unbounded preceding", "unbounded following"))
+        ? new PgSelect.Bound(
+            null, oneOf("current row", "unbounded preceding", "unbounded following"))
         : new PgSelect.Bound(expression(), oneOf("preceding", "following"));
   }
 

@@ -1,5 +1,10 @@
 package io.splout.server.sql.postgres.syntax;
 
+import io.splout.server.sql.postgres.value.PgType;
+import io.splout.server.sql.syntax.Operator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * An expression as PostgreSQL's grammar reads it. SQL's special spellings, such as {@code extract(a
  * FROM b)}, are plain calls here. Each position is an index in the SQL.

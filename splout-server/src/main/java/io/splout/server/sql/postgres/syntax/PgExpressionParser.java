@@ -1,6 +1,14 @@
 package io.splout.server.sql.postgres.syntax;
 
 import io.splout.server.sql.postgres.syntax.PgToken.Kind;
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.SqlState;
+import io.splout.server.sql.syntax.Operator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** Parses expressions by precedence climbing, with the levels of PostgreSQL's manual. */
 final class PgExpressionParser {

@@ -2,6 +2,18 @@ package io.splout.server.sql.postgres.syntax;
 
 import io.splout.server.sql.postgres.syntax.PgSelect.Alias;
 import io.splout.server.sql.postgres.syntax.PgSelect.From;
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.SqlState;
+import io.splout.server.sql.syntax.Join;
+import io.splout.server.sql.syntax.Select;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Parses PostgreSQL's SELECT by recursive descent. This class reads the clauses, and {@link

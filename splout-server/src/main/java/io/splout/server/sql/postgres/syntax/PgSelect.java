@@ -1,8 +1,18 @@
 package io.splout.server.sql.postgres.syntax;
 
+import io.splout.server.sql.syntax.Join;
+import io.splout.server.sql.syntax.Select;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** A whole query or subquery as PostgreSQL's grammar reads it. */
 public record PgSelect(
-    List<Cte> with, Body body, List<Sort> orderBy, @Nullable PgExpr limit, @Nullable PgExpr offset) {
+    List<Cte> with,
+    Body body,
+    List<Sort> orderBy,
+    @Nullable PgExpr limit,
+    @Nullable PgExpr offset) {
 
   static PgSelect of(Body body) {
     return new PgSelect(List.of(), body, List.of(), null, null);

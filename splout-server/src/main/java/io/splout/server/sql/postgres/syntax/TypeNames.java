@@ -1,5 +1,11 @@
 package io.splout.server.sql.postgres.syntax;
 
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.PgType;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
 /** Parses the names of types, in casts and before literals. */
 public final class TypeNames {
   /** SQL's own names for types. They are keywords, so in quotes they mean nothing. */

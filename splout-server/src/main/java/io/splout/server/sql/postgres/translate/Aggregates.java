@@ -1,5 +1,20 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.server.sql.postgres.syntax.PgExpr;
+import io.splout.server.sql.postgres.syntax.PgSelect;
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.PgType;
+import io.splout.server.sql.postgres.value.SqlState;
+import io.splout.server.sql.syntax.Expr;
+import io.splout.server.sql.syntax.Identifier;
+import io.splout.server.sql.syntax.SortTerm;
+import io.splout.server.sql.syntax.Window;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Translates calls of aggregates, with or without a window, and gives them PostgreSQL's types. */
 final class Aggregates {
   static final Set<String> NAMES =
@@ -48,7 +63,8 @@ final class Aggregates {
       sorted.add(value);
       orderBy.add(SelectBlock.sortTerm(Predicates.sortKey(value), sort));
     }
-    Expr filter = call.filter() == null ? null : translator.expressions.condition(call.filter(), scope);
+    Expr filter =
+        call.filter() == null ? null : translator.expressions.condition(call.filter(), scope);
     scope.rowClause = null;
     if (call.distinct() && !arguments.isEmpty()) {
       Predicates.requireGroupable(arguments.get(0));
@@ -62,7 +78,8 @@ final class Aggregates {
             call.distinct(), ORDERED.matcher(name).matches() ? orderBy : List.of(), filter, window);
     if (WindowCall.FUNCTIONS.contains(name)) {
       if (window == null) {
-        throw new PgError(SqlState.SYNTAX_ERROR, "window function " + name + " requires an OVER clause");
+        throw new PgError(
+            SqlState.SYNTAX_ERROR, "window function " + name + " requires an OVER clause");
       }
       return over.function(name, arguments, all -> clauses.call(name, all.toArray(Expr[]::new)));
     }
@@ -70,7 +87,8 @@ final class Aggregates {
     if (name.equals("percentile_cont") && arguments.size() == 1 && sorted.size() == 1) {
       result = percentile(sorted.get(0), arguments.get(0), orderBy.get(0).descending(), clauses);
     } else if (name.equals("count") && arguments.size() <= 1) {
-      result = Value.of(clauses.call(name, Value.sqlOf(arguments).toArray(Expr[]::new)), PgType.INT8);
+      result =
+          Value.of(clauses.call(name, Value.sqlOf(arguments).toArray(Expr[]::new)), PgType.INT8);
     } else if (arguments.size() == 1) {
       result = ofOne(name, translator.coercions.unify(arguments, name).get(0), clauses);
     } else if (arguments.size() == 2) {
@@ -98,7 +116,9 @@ final class Aggregates {
       case "json_agg", "jsonb_agg" -> {
         JsonTexts json = new JsonTexts(translator);
         Expr elements = joined(json.orNull(value), Expr.string(", "), clauses);
-        yield value.type().isArray() ? null : json.result(name, ArrayExpressions.bracketed(elements));
+        yield value.type().isArray()
+            ? null
+            : json.result(name, ArrayExpressions.bracketed(elements));
       }
       default ->
           value.type() == PgType.INTERVAL
@@ -136,7 +156,8 @@ final class Aggregates {
       return Value.of(sql, isWide ? PgType.NUMERIC : PgType.INT8).withScale(0);
     }
     // Rounding to a numeric's digits removes the error of adding decimals as reals.
-    Value result = Value.of(type == PgType.NUMERIC ? Sql.java("numeric", List.of(sql)) : sql, PgType.NUMERIC);
+    Value result =
+        Value.of(type == PgType.NUMERIC ? Sql.java("numeric", List.of(sql)) : sql, PgType.NUMERIC);
     return name.equals("sum") ? result.withScale(value.scale()) : result;
   }
 
@@ -182,7 +203,8 @@ final class Aggregates {
   }
 
   private static Expr collected(Expr value, Clauses clauses) {
-    return ArrayExpressions.bracketed(clauses.call("group_concat", ArrayExpressions.elementText(value)));
+    return ArrayExpressions.bracketed(
+        clauses.call("group_concat", ArrayExpressions.elementText(value)));
   }
 
   private Value percentile(Value sorted, Value fraction, boolean descending, Clauses clauses) {

@@ -1,5 +1,16 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.server.sql.postgres.value.PgArrays;
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.PgType;
+import io.splout.server.sql.syntax.Expr;
+import io.splout.server.sql.syntax.Identifier;
+import io.splout.server.sql.syntax.Join;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** Translates what makes or reads an array, whatever the type of its elements is. */
 final class ArrayExpressions {
   /** SQLite limits the arguments of one call. */
@@ -40,7 +51,10 @@ final class ArrayExpressions {
             ? coercions.unify(written, "ARRAY")
             : written.stream().map(value -> coercions.cast(value, castTo)).toList();
     PgType type =
-        typeFor(elements.isEmpty() ? Objects.requireNonNullElse(castTo, PgType.TEXT) : elements.get(0).type());
+        typeFor(
+            elements.isEmpty()
+                ? Objects.requireNonNullElse(castTo, PgType.TEXT)
+                : elements.get(0).type());
     if (elements.stream().allMatch(value -> value.constant() != null || value.isNull())) {
       List<@Nullable Object> constants = new ArrayList<>();
       elements.forEach(value -> constants.add(value.constant()));
@@ -66,7 +80,8 @@ final class ArrayExpressions {
     }
     Expr position = translator.coercions.cast(index, PgType.INT8).sql();
     Expr fromZero = Sql.of("?1 - ?2", position, firstPosition(array.type()));
-    return Value.opaque(Sql.java("array_get", List.of(array.sql(), fromZero)), array.type().element());
+    return Value.opaque(
+        Sql.java("array_get", List.of(array.sql(), fromZero)), array.type().element());
   }
 
   static Expr firstPosition(PgType array) {
@@ -100,13 +115,18 @@ final class ArrayExpressions {
     }
     Value dimension = translator.coercions.require(arguments.get(1), PgType.INT4, "a dimension");
     return Value.of(
-        Sql.of("CASE WHEN ?1 = 1 AND ?2 > 0 THEN ?3 END", dimension.sql(), Sql.repeated(length), bound),
+        Sql.of(
+            "CASE WHEN ?1 = 1 AND ?2 > 0 THEN ?3 END",
+            dimension.sql(),
+            Sql.repeated(length),
+            bound),
         PgType.INT4);
   }
 
   private Expr joined(Value array, Expr separator) {
     Coercions.requireKnownDigits(array);
     Expr type = Expr.string(array.type().element().typeName());
-    return Sql.java("array_to_string", List.of(array.sql(), type, separator, translator.inputs.zone()));
+    return Sql.java(
+        "array_to_string", List.of(array.sql(), type, separator, translator.inputs.zone()));
   }
 }

@@ -1,5 +1,21 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.server.sql.postgres.function.PgFunction;
+import io.splout.server.sql.postgres.value.Casts;
+import io.splout.server.sql.postgres.value.PgColumn;
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.PgType;
+import io.splout.server.sql.postgres.value.SqlState;
+import io.splout.server.sql.postgres.value.TextFormat;
+import io.splout.server.sql.syntax.Expr;
+import java.math.BigDecimal;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** Converts values between types, where a query asks for that or PostgreSQL does it unasked. */
 final class Coercions {
   private static final Map<String, Long> DAYS_FROM_TODAY =
@@ -117,7 +133,9 @@ final class Coercions {
     } else if (from == PgType.UNKNOWN) {
       return value.constant() instanceof String text
           ? read(text, to)
-          : cast(translator.inputs.parameter(value.parameter(), isNamedOid(to) ? PgType.TEXT : to), to);
+          : cast(
+              translator.inputs.parameter(value.parameter(), isNamedOid(to) ? PgType.TEXT : to),
+              to);
     }
     Value lookedUp = lookUp(value, to);
     if (lookedUp != null) {

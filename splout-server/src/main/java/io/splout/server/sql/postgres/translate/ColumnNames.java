@@ -1,5 +1,9 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.server.sql.postgres.syntax.PgExpr;
+import io.splout.server.sql.postgres.syntax.PgSelect;
+import org.jspecify.annotations.Nullable;
+
 /** Names the columns of a result as PostgreSQL does. */
 final class ColumnNames {
   private ColumnNames() {}

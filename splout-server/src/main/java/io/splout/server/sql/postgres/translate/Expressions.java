@@ -1,5 +1,19 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.server.sql.bind.Functions;
+import io.splout.server.sql.postgres.syntax.PgExpr;
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.PgType;
+import io.splout.server.sql.syntax.Expr;
+import io.splout.server.sql.syntax.Identifier;
+import io.splout.server.sql.syntax.Join;
+import io.splout.server.sql.syntax.Operator;
+import io.splout.server.sql.syntax.ResultColumn;
+import io.splout.server.sql.syntax.Select;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
 /** Translates an expression, by handing each kind of node to the class that knows it. */
 final class Expressions {
   final Predicates predicates;
@@ -69,7 +83,8 @@ final class Expressions {
     } else if (node instanceof PgExpr.ArrayQuery query) {
       return arrays.of(translator.queries.translate(query.select(), scope), node.position());
     } else if (node instanceof PgExpr.Subscript subscript) {
-      return arrays.element(translate(subscript.array(), scope), translate(subscript.index(), scope));
+      return arrays.element(
+          translate(subscript.array(), scope), translate(subscript.index(), scope));
     } else if (node instanceof PgExpr.FieldOf field) {
       return SetFunctions.field(translate(field.record(), scope), field.field());
     } else if (node instanceof PgExpr.Row || node instanceof PgExpr.Star) {
@@ -126,7 +141,8 @@ final class Expressions {
     if (Aggregates.NAMES.contains(call.name()) || WindowCall.FUNCTIONS.contains(call.name())) {
       return aggregates.translate(call, scope);
     } else if (!call.equals(new PgExpr.Call(call.name(), call.arguments(), call.position()))) {
-      throw PgError.unsupported("the aggregate or window function %.63s".formatted(call.name()), -1);
+      throw PgError.unsupported(
+          "the aggregate or window function %.63s".formatted(call.name()), -1);
     }
     SetFunctions.Expansion expansion = setFunctions.expansion(call, scope);
     if (expansion != null) {

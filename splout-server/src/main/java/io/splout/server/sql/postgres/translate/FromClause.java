@@ -1,5 +1,21 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.server.sql.postgres.syntax.PgExpr;
+import io.splout.server.sql.postgres.syntax.PgSelect;
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.PgType;
+import io.splout.server.sql.postgres.value.SqlState;
+import io.splout.server.sql.syntax.Expr;
+import io.splout.server.sql.syntax.Identifier;
+import io.splout.server.sql.syntax.Join;
+import io.splout.server.sql.syntax.Operator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** Translates the FROM clause of one SELECT, and adds its tables and columns to the scope. */
 final class FromClause {
   /** One table, or several that are joined. */

@@ -1,5 +1,15 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.schema.TimestampText;
+import io.splout.server.sql.postgres.value.PgType;
+import io.splout.server.sql.syntax.Expr;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
 /** The values that are not written into the translated SQL, but bound each time that it runs. */
 final class Inputs {
   private final List<PgType> parameterTypes;
@@ -59,7 +69,8 @@ final class Inputs {
   }
 
   Value now() {
-    Expr sql = add(List.of("now"), (given, session) -> TimestampText.of(session.transactionStart()));
+    Expr sql =
+        add(List.of("now"), (given, session) -> TimestampText.of(session.transactionStart()));
     return Value.opaque(sql, PgType.TIMESTAMPTZ);
   }
 

@@ -1,5 +1,12 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.PgType;
+import io.splout.server.sql.postgres.value.SqlState;
+import io.splout.server.sql.syntax.Expr;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Writes values as JSON, with the very spaces that PostgreSQL's functions put in. */
 final class JsonTexts {
   private final Translator translator;
@@ -20,7 +27,9 @@ final class JsonTexts {
   /** Returns the JSON of a value, or NULL. */
   Expr of(Value written) {
     Value value =
-        written.type() == PgType.UNKNOWN ? translator.coercions.cast(written, PgType.TEXT) : written;
+        written.type() == PgType.UNKNOWN
+            ? translator.coercions.cast(written, PgType.TEXT)
+            : written;
     Coercions.requireKnownDigits(value);
     Expr type = Expr.string(value.type().typeName());
     return Sql.java(

@@ -1,5 +1,17 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.server.sql.postgres.function.PgFunction;
+import io.splout.server.sql.postgres.function.Signature;
+import io.splout.server.sql.postgres.function.Signatures;
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.PgType;
+import io.splout.server.sql.postgres.value.SqlState;
+import io.splout.server.sql.syntax.Expr;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
 /** Chooses among the definitions of a function or an operator, and writes the chosen one out. */
 final class Overloads {
   /** Each conversion costs more than any difference between kinds of conversion. */

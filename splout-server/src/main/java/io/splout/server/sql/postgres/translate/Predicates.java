@@ -1,5 +1,19 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.server.sql.postgres.function.LikePatterns;
+import io.splout.server.sql.postgres.syntax.PgExpr;
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.PgType;
+import io.splout.server.sql.postgres.value.SqlState;
+import io.splout.server.sql.syntax.Expr;
+import io.splout.server.sql.syntax.Operator;
+import io.splout.server.sql.syntax.Select;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Translates comparisons and the other expressions that give a boolean. */
 final class Predicates {
   static final Map<String, Operator> COMPARISONS =
@@ -31,7 +45,8 @@ final class Predicates {
       return new QuantifiedTest(translator, quantified, scope).translate();
     } else if (node instanceof PgExpr.EscapedLike escaped) {
       List<Value> operands = expressions.translateAll(escaped.like().operands(), scope);
-      return like(escaped.like().symbol(), operands, expressions.translate(escaped.escape(), scope));
+      return like(
+          escaped.like().symbol(), operands, expressions.translate(escaped.escape(), scope));
     } else if (node instanceof PgExpr.Exists exists) {
       Select select = translator.queries.translate(exists.select(), scope).select();
       return Expr.of(Operator.EXISTS, new Expr.Subquery(select));

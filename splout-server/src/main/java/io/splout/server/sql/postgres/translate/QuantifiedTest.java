@@ -1,5 +1,18 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.server.sql.bind.Functions;
+import io.splout.server.sql.postgres.syntax.PgExpr;
+import io.splout.server.sql.postgres.value.PgArrays;
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.PgType;
+import io.splout.server.sql.postgres.value.SqlState;
+import io.splout.server.sql.syntax.Expr;
+import io.splout.server.sql.syntax.Identifier;
+import io.splout.server.sql.syntax.Join;
+import io.splout.server.sql.syntax.Operator;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Translates one test with ANY or ALL. It becomes an IN where it can, which the planner routes. */
 final class QuantifiedTest {
   private final Translator translator;
@@ -90,8 +103,14 @@ final class QuantifiedTest {
     if (left.size() > 1) {
       throw PgError.unsupported("a row with " + written.symbol() + " ANY or ALL", -1);
     }
-    if (left.get(0).sql().contains(part -> part instanceof Expr.Call call && (call.window() != null || Functions.isAggregate(call)))) {
-      throw PgError.unsupported("an aggregate on the left of " + written.symbol() + " ANY or ALL", -1);
+    if (left.get(0)
+        .sql()
+        .contains(
+            part ->
+                part instanceof Expr.Call call
+                    && (call.window() != null || Functions.isAggregate(call)))) {
+      throw PgError.unsupported(
+          "an aggregate on the left of " + written.symbol() + " ANY or ALL", -1);
     }
     Identifier alias = translator.newAlias();
     Join.Table table = new Join.Derived(rows.select(), alias);

@@ -1,5 +1,22 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.server.sql.postgres.syntax.PgExpr;
+import io.splout.server.sql.postgres.syntax.PgSelect;
+import io.splout.server.sql.postgres.value.PgColumn;
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.PgType;
+import io.splout.server.sql.postgres.value.SqlState;
+import io.splout.server.sql.syntax.Expr;
+import io.splout.server.sql.syntax.Identifier;
+import io.splout.server.sql.syntax.Join;
+import io.splout.server.sql.syntax.Select;
+import io.splout.server.sql.syntax.SortTerm;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /** Translates whole queries: their WITH, their set operations, and their LIMIT. */
 final class Queries {
   private final Translator translator;
@@ -195,7 +212,8 @@ final class Queries {
     }
     Scope scope = new Scope(outer);
     scope.rowClause = "LIMIT";
-    Value count = translator.coercions.cast(translator.expressions.translate(written, scope), PgType.INT8);
+    Value count =
+        translator.coercions.cast(translator.expressions.translate(written, scope), PgType.INT8);
     if (count.isNull()) {
       return null;
     } else if (count.constant() instanceof Long constant) {

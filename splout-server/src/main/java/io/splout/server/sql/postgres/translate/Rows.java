@@ -1,5 +1,16 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.PgType;
+import io.splout.server.sql.postgres.value.SqlState;
+import io.splout.server.sql.syntax.Expr;
+import io.splout.server.sql.syntax.Identifier;
+import io.splout.server.sql.syntax.Join;
+import io.splout.server.sql.syntax.ResultColumn;
+import io.splout.server.sql.syntax.Select;
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * A translated query or subquery.
  *
@@ -31,7 +42,8 @@ record Rows(Select select, List<Column> columns) {
     for (Column column : columns) {
       Value value = column.value().with(Sql.column(alias, columnName(seen.size())));
       seen.add(
-          new Column(column.name(), value.type() == PgType.UNKNOWN ? value.as(PgType.TEXT) : value));
+          new Column(
+              column.name(), value.type() == PgType.UNKNOWN ? value.as(PgType.TEXT) : value));
     }
     return seen;
   }

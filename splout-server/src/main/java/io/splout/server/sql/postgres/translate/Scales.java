@@ -1,5 +1,11 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.server.sql.postgres.value.PgColumn;
+import io.splout.server.sql.postgres.value.PgType;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.IntBinaryOperator;
+
 /** Works out how many digits after the point PostgreSQL gives a numeric result. */
 final class Scales {
   private static final int MOST_DIGITS = 1000;

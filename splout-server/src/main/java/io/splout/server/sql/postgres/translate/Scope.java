@@ -1,5 +1,22 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.error.Spelling;
+import io.splout.server.sql.postgres.syntax.PgExpr;
+import io.splout.server.sql.postgres.syntax.PgSelect;
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.SqlState;
+import io.splout.server.sql.syntax.Expr;
+import io.splout.server.sql.syntax.Identifier;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+
 /** What names mean within one SELECT or one WITH, and what has been found there so far. */
 final class Scope {
   /**
@@ -75,7 +92,7 @@ final class Scope {
       return range == null ? null : only(range.columns(), name, same);
     }
     Value own = only(columns, name, same);
- own = own != null ? own : only(shorthands, name, same);
+    own = own != null ? own : only(shorthands, name, same);
     return own != null || outer == null ? own : outer.find(name, same);
   }
 

@@ -1,5 +1,24 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.server.sql.bind.Functions;
+import io.splout.server.sql.postgres.syntax.PgExpr;
+import io.splout.server.sql.postgres.syntax.PgSelect;
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.SqlState;
+import io.splout.server.sql.syntax.Expr;
+import io.splout.server.sql.syntax.Identifier;
+import io.splout.server.sql.syntax.Join;
+import io.splout.server.sql.syntax.Operator;
+import io.splout.server.sql.syntax.Select;
+import io.splout.server.sql.syntax.SortTerm;
+import io.splout.server.sql.syntax.Window;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** Translates one SELECT, with its ORDER BY. */
 final class SelectBlock {
   /** PostgreSQL has the same limit. */
@@ -53,7 +72,8 @@ final class SelectBlock {
       order.forEach(term -> values.add(term.expression()));
       Window firstOfEach = new Window.Definition(null, distinctOn, order, null);
       values.add(
-          new Expr.Call(Identifier.of("row_number"), false, List.of(), List.of(), null, firstOfEach));
+          new Expr.Call(
+              Identifier.of("row_number"), false, List.of(), List.of(), null, firstOfEach));
       scope.hasWindow = true;
     }
     from.addAll(translator.expressions.setFunctions.joinsFor(scope));
@@ -191,7 +211,8 @@ final class SelectBlock {
 
   /** SQLite would take a column that is not grouped from any one of the group's rows. */
   private void requireGrouped(Expr value, Set<Expr> groups) {
-    if (groups.contains(value) || (value instanceof Expr.Call call && Functions.isAggregate(call))) {
+    if (groups.contains(value)
+        || (value instanceof Expr.Call call && Functions.isAggregate(call))) {
       return;
     }
     if (value instanceof Expr.Name name && scope.aliases.contains(name.table())) {

@@ -1,5 +1,21 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.server.sql.postgres.function.Signatures;
+import io.splout.server.sql.postgres.syntax.PgExpr;
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.PgType;
+import io.splout.server.sql.postgres.value.SqlState;
+import io.splout.server.sql.syntax.Expr;
+import io.splout.server.sql.syntax.Identifier;
+import io.splout.server.sql.syntax.Join;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Translates the functions that give rows, such as {@code unnest} and {@code generate_series}. Each
  * becomes an array and a join with SQLite's {@code json_each} over it.
@@ -39,7 +55,8 @@ final class SetFunctions {
     if (subscripts) {
       Expr first = ArrayExpressions.firstPosition(array.type());
       return new Expansion(
-          array.sql(), each -> Value.of(Sql.of("?1 + ?2", Sql.column(each, "key"), first), PgType.INT4));
+          array.sql(),
+          each -> Value.of(Sql.of("?1 + ?2", Sql.column(each, "key"), first), PgType.INT4));
     } else if (name.equals("unnest")) {
       return elementsOf(array);
     } else if (!Coercions.isImplicit(array.type().element(), PgType.OID)) {
@@ -49,7 +66,8 @@ final class SetFunctions {
         array.sql(),
         each ->
             Value.of(
-                Sql.of("json_array(?1, ?2 + 1)", Sql.column(each, "value"), Sql.column(each, "key")),
+                Sql.of(
+                    "json_array(?1, ?2 + 1)", Sql.column(each, "value"), Sql.column(each, "key")),
                 PgType.RECORD));
   }
 
@@ -58,7 +76,9 @@ final class SetFunctions {
         array.sql(), each -> Value.opaque(Sql.column(each, "value"), array.type().element()));
   }
 
-  /** Reads the element {@code x} or its position {@code n} from a row of {@code _pg_expandarray}. */
+  /**
+   * Reads the element {@code x} or its position {@code n} from a row of {@code _pg_expandarray}.
+   */
   static Value field(Value record, String name) {
     int index = List.of("x", "n").indexOf(name);
     if (record.type() != PgType.RECORD || index < 0) {
@@ -74,7 +94,9 @@ final class SetFunctions {
           "set-returning functions are not allowed in " + scope.rowClause);
     }
     Collection<Identifier> earlier = scope.expanded.values();
-    if (expansion.array().contains(part -> part instanceof Expr.Name name && earlier.contains(name.table()))) {
+    if (expansion
+        .array()
+        .contains(part -> part instanceof Expr.Name name && earlier.contains(name.table()))) {
       throw PgError.unsupported("one set-returning function inside another", -1);
     }
     Identifier alias =

@@ -1,5 +1,18 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.schema.TimestampText;
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.PgType;
+import io.splout.server.sql.postgres.value.SqlState;
+import io.splout.server.sql.syntax.Expr;
+import io.splout.server.sql.syntax.Operator;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Translates the functions that no fixed signature describes, because they take any number or type
  * of arguments, or because they read the session.
@@ -36,7 +49,8 @@ final class SpecialFunctions {
       case "json_build_array", "jsonb_build_array" -> json.result(name, json.array(arguments));
       case "json_build_object", "jsonb_build_object" -> json.result(name, json.object(arguments));
       case "json_extract_path", "jsonb_extract_path" -> json.atPath(name, "#>", arguments);
-      case "json_extract_path_text", "jsonb_extract_path_text" -> json.atPath(name, "#>>", arguments);
+      case "json_extract_path_text", "jsonb_extract_path_text" ->
+          json.atPath(name, "#>>", arguments);
       case "current_timestamp", "localtimestamp" ->
           first.constant() instanceof Long digits && single
               ? coercions.cast(
@@ -56,15 +70,18 @@ final class SpecialFunctions {
           Value.opaque(
               inputs.add(
                   List.of(name),
-                  (given, session) -> TimestampText.of(Instant.now().truncatedTo(ChronoUnit.MICROS))),
+                  (given, session) ->
+                      TimestampText.of(Instant.now().truncatedTo(ChronoUnit.MICROS))),
               PgType.TIMESTAMPTZ);
       case "localtimestamp" -> translator.coercions.cast(inputs.now(), PgType.TIMESTAMP);
       case "current_date" -> translator.coercions.cast(inputs.now(), PgType.DATE);
       case "current_user", "current_role", "session_user", "user" -> inputs.user();
-      case "current_database", "current_catalog" -> inputs.constant(translator.database, PgType.NAME);
+      case "current_database", "current_catalog" ->
+          inputs.constant(translator.database, PgType.NAME);
       case "pg_backend_pid" ->
           Value.of(
-              inputs.add(List.of(name), (given, session) -> (long) session.processId()), PgType.INT4);
+              inputs.add(List.of(name), (given, session) -> (long) session.processId()),
+              PgType.INT4);
       default -> null;
     };
   }
@@ -107,7 +124,9 @@ final class SpecialFunctions {
             ? Sql.call("nullif", keys)
             : Sql.of(
                 "CASE WHEN ?1 = ?2 THEN NULL ELSE ?3 END",
-                keys.get(0), keys.get(1), Sql.repeated(result.sql())));
+                keys.get(0),
+                keys.get(1),
+                Sql.repeated(result.sql())));
   }
 
   /** Gives each value as a client is shown it, which for a boolean differs from its cast. */
@@ -148,6 +167,7 @@ final class SpecialFunctions {
           }
           return value;
         };
-    return Value.of(translator.inputs.add(List.of("setting", name.sql(), lenient), input), PgType.TEXT);
+    return Value.of(
+        translator.inputs.add(List.of("setting", name.sql(), lenient), input), PgType.TEXT);
   }
 }

@@ -1,5 +1,26 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.server.sql.postgres.function.PgFunction;
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.SqlState;
+import io.splout.server.sql.syntax.Expr;
+import io.splout.server.sql.syntax.Identifier;
+import io.splout.server.sql.syntax.Join;
+import io.splout.server.sql.syntax.Operator;
+import io.splout.server.sql.syntax.Parser;
+import io.splout.server.sql.syntax.ResultColumn;
+import io.splout.server.sql.syntax.Select;
+import io.splout.server.sql.syntax.Token;
+import io.splout.server.sql.syntax.Tokenizer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Builds parts of SQLite's syntax tree. */
 final class Sql {
   /** An expression that is written out twice may not be larger, or nesting would explode. */

@@ -1,5 +1,25 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.error.Spelling;
+import io.splout.server.sql.bind.ResultType;
+import io.splout.server.sql.bind.TablespaceSchema;
+import io.splout.server.sql.bind.ValueType;
+import io.splout.server.sql.postgres.catalog.CatalogTable;
+import io.splout.server.sql.postgres.catalog.UserTable;
+import io.splout.server.sql.postgres.syntax.PgSelect;
+import io.splout.server.sql.postgres.value.PgColumn;
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.SqlState;
+import io.splout.server.sql.syntax.Expr;
+import io.splout.server.sql.syntax.Identifier;
+import io.splout.server.sql.syntax.Join;
+import io.splout.server.sql.syntax.Token;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
 /** Finds the stored tables that a query names, and notes which ones it reads. */
 final class Tables {
   /**
@@ -50,7 +70,8 @@ final class Tables {
     }
     readsUserTables = true;
     for (PgColumn column : table.columns()) {
-      Expr sql = inInternalForm(Sql.column(alias, column.name()), table.stored().get(columns.size()));
+      Expr sql =
+          inInternalForm(Sql.column(alias, column.name()), table.stored().get(columns.size()));
       columns.add(new Column(column.name(), Value.of(sql, column.type())));
     }
     return new Opened("public", table.name(), named(table.name(), alias), columns);

@@ -1,5 +1,14 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.server.sql.postgres.catalog.CatalogTable;
+import io.splout.server.sql.postgres.value.PgColumn;
+import io.splout.server.sql.postgres.value.PgType;
+import io.splout.server.sql.postgres.value.SessionState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A query in SQLite's SQL that means what one in PostgreSQL's does. It is immutable, and serves
  * every session for as long as the tablespace's schema stays the same.

@@ -1,5 +1,17 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.server.sql.bind.TablespaceSchema;
+import io.splout.server.sql.postgres.syntax.PgParser;
+import io.splout.server.sql.postgres.syntax.PgSelect;
+import io.splout.server.sql.postgres.syntax.PgText;
+import io.splout.server.sql.postgres.value.PgColumn;
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.PgType;
+import io.splout.server.sql.syntax.Identifier;
+import io.splout.server.sql.syntax.Printer;
+import java.util.List;
+import java.util.Set;
+
 /** Translates one query, and holds what the parts of that work share. */
 public final class Translator {
   final String database;

@@ -1,5 +1,11 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.server.sql.postgres.value.PgColumn;
+import io.splout.server.sql.postgres.value.PgType;
+import io.splout.server.sql.syntax.Expr;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A translated expression.
  *

@@ -1,11 +1,33 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.server.sql.postgres.syntax.PgSelect;
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.PgType;
+import io.splout.server.sql.postgres.value.SqlState;
+import io.splout.server.sql.syntax.Expr;
+import io.splout.server.sql.syntax.SortTerm;
+import io.splout.server.sql.syntax.Window;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Translates the window of one call, and the functions that exist only over a window. */
 final class WindowCall {
   static final Set<String> FUNCTIONS =
       Set.of(
-          "row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile", "lag", "lead",
-          "first_value", "last_value", "nth_value");
+          "row_number",
+          "rank",
+          "dense_rank",
+          "percent_rank",
+          "cume_dist",
+          "ntile",
+          "lag",
+          "lead",
+          "first_value",
+          "last_value",
+          "nth_value");
 
   private final Translator translator;
   private final Scope scope;
@@ -42,7 +64,10 @@ final class WindowCall {
         partitionBy,
         orderBy,
         new Window.Frame(
-            frame.unit(), bound(frame.start(), distance), bound(frame.end(), distance), frame.exclude()));
+            frame.unit(),
+            bound(frame.start(), distance),
+            bound(frame.end(), distance),
+            frame.exclude()));
   }
 
   private PgSelect.Window withBase(PgSelect.Window own, int basesLeft) {
