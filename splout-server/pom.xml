@@ -122,6 +122,13 @@
       <scope>test</scope>
     </dependency>
 
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.13</version>
+      <scope>test</scope>
+    </dependency>
+
     <!-- Splout 0.3's own client, with only the libraries that it calls. -->
     <dependency>
       <groupId>com.splout.db</groupId>

@@ -1,91 +1,34 @@
 package io.splout.dist.benchmark;
 
 import io.splout.dist.Shell;
+import io.splout.testing.RealPostgres;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Stream;
 
 /** A PostgreSQL server of the run's own, on loopback, with a random password. */
 record Postgres(Shell shell, Path programs, Path folder, Data data) {
   static Optional<Postgres> start(Workbench bench, Data data) throws Exception {
-    Optional<Path> initdb = Workbench.onPath("initdb");
-    Path debian = Path.of("/usr/lib/postgresql");
-    if (initdb.isEmpty() && Files.isDirectory(debian)) {
-      try (Stream<Path> versions = Files.list(debian)) {
-        initdb =
-            versions
-                .map(version -> version.resolve("bin/initdb"))
-                .filter(Files::isExecutable)
-                .max(Comparator.naturalOrder());
-      }
-    }
-    if (initdb.isEmpty()) {
+    Optional<Path> programs = RealPostgres.findPrograms();
+    if (programs.isEmpty()) {
       return Optional.empty();
     }
-    Postgres postgres =
-        new Postgres(
-            bench.shell("postgres"),
-            initdb.get().toRealPath().getParent(),
-            bench.path("postgres"),
-            data);
-    postgres.boot(bench);
-    return Optional.of(postgres);
-  }
-
-  private void boot(Workbench bench) throws Exception {
-    int port = Shell.freePort();
-    String password = UUID.randomUUID().toString();
-    Map.of(
-            "PGHOST",
-            "127.0.0.1",
-            "PGPORT",
-            port,
-            "PGUSER",
-            "postgres",
-            "PGDATABASE",
-            "postgres",
-            "PGPASSWORD",
-            password,
-            "PGDATA",
-            folder.resolve("cluster"))
-        .forEach(shell::export);
-    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
-    Files.writeString(folder.resolve("password"), password);
-    if (isRoot()) {
-      shell.run("chown", "-R", "postgres", folder.toString()).succeeded();
-    }
-    asOwner(
-        "initdb",
-        "-U",
-        "postgres",
-        "-A",
-        "scram-sha-256",
-        "--pwfile=password",
-        "--locale=C",
-        "-E",
-        "UTF8",
-        "--no-sync");
-    Files.write(
-        folder.resolve("cluster/postgresql.conf"),
-        List.of(
-            "listen_addresses = '127.0.0.1'",
-            "port = " + port,
-            "unix_socket_directories = ''",
+    Shell shell = bench.shell("postgres");
+    Path folder = bench.path("postgres");
+    RealPostgres server =
+        RealPostgres.start(
+            programs.get(),
+            folder,
             "shared_buffers = 2GB",
             "maintenance_work_mem = 512MB",
-            "max_wal_size = 8GB"),
-        StandardOpenOption.APPEND);
-    bench.own(() -> asOwner("pg_ctl", "stop", "-m", "immediate"));
-    asOwner("pg_ctl", "start", "-w", "-l", "log");
+            "max_wal_size = 8GB");
+    bench.own(server);
+    server.environment().forEach(shell::export);
+    return Optional.of(new Postgres(shell, programs.get(), folder, data));
   }
 
   String version() throws Exception {
@@ -173,18 +116,5 @@ record Postgres(Shell shell, Path programs, Path folder, Data data) {
     return shell
         .run(programs.resolve("psql").toString(), arguments.toArray(String[]::new))
         .succeeded();
-  }
-
-  /** PostgreSQL refuses to run as root. */
-  private void asOwner(String program, String... arguments) throws Exception {
-    List<String> command =
-        new ArrayList<>(isRoot() ? List.of("runuser", "-u", "postgres", "--") : List.of());
-    command.add(programs.resolve(program).toString());
-    command.addAll(List.of(arguments));
-    shell.run(command.remove(0), command.toArray(String[]::new)).succeeded();
-  }
-
-  private static boolean isRoot() {
-    return System.getProperty("user.name").equals("root");
   }
 }
