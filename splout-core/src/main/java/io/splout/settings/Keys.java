@@ -87,6 +87,8 @@ public final class Keys {
   public static final Setting<Integer> MAX_MERGES = Setting.count("qnode.max.merges", 4, 1);
   public static final Setting<Integer> MAX_QUEUED_MERGES =
       Setting.count("qnode.max.queued.merges", 64, 1);
+  public static final Setting<Integer> MAX_POSTGRES_CONNECTIONS =
+      Setting.count("qnode.max.postgres.connections", 2500, 1);
 
   // A DNode's capacity.
   /** How many slow queries run at once. Zero means one for each core. */

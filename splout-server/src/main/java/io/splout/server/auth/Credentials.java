@@ -40,7 +40,7 @@ public final class Credentials {
    * Returns the users' credentials: the admin token and the read tokens. If none is set, every
    * caller is the admin.
    */
-  static Credentials ofUsers(Settings settings) {
+  public static Credentials ofUsers(Settings settings) {
     Optional<String> admin = settings.get(Keys.ADMIN_TOKEN);
     List<String> readers = settings.get(Keys.READ_TOKENS);
     Set<String> open = Set.copyOf(settings.get(Keys.PUBLIC_TABLESPACES));
@@ -94,15 +94,16 @@ public final class Credentials {
     return entry.split(":", 2)[0].strip();
   }
 
-  @Nullable Caller holderOf(String token) {
+  /** Returns what the holder of a token may do, or null if the token is not valid. */
+  public @Nullable Caller holderOf(String token) {
     return holders.get(ByteBuffer.wrap(digest(token)));
   }
 
-  Caller withoutToken() {
+  public Caller withoutToken() {
     return withoutToken;
   }
 
-  String settingNames() {
+  public String settingNames() {
     return settingNames;
   }
 

@@ -31,6 +31,7 @@ import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.eclipse.jetty.util.HostPort;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,6 +50,7 @@ public final class HttpServer implements AutoCloseable {
   private final String scheme;
   private final Routes routes;
   private final Server jetty;
+  private final SslContextFactory.@Nullable Server tls;
   private final ServerConnector connector;
   private final ExecutorService blockingPool;
   private final List<Consumer<Duration>> drains = new CopyOnWriteArrayList<>();
@@ -73,6 +75,7 @@ public final class HttpServer implements AutoCloseable {
     threads.setName(this.role + "-http");
     jetty = new Server(threads);
 
+    tls = Tls.serverContext(settings).map(HttpServer::tlsFactory).orElse(null);
     HttpConfiguration http = new HttpConfiguration();
     http.setRequestHeaderSize(MAX_HEADER_BYTES);
     http.setSendServerVersion(false);
@@ -80,7 +83,7 @@ public final class HttpServer implements AutoCloseable {
     // earlier one that differs only in case.
     http.setHeaderCacheCaseSensitive(true);
     // Quick queries run on the selector threads, so there is one for each core.
-    connector = new ServerConnector(jetty, 1, selectors, protocols(http, settings));
+    connector = new ServerConnector(jetty, 1, selectors, protocols(http, tls));
     connector.setHost(host);
     connector.setPort(port);
     connector.setAcceptQueueSize(1024);
@@ -147,6 +150,21 @@ public final class HttpServer implements AutoCloseable {
     return jetty;
   }
 
+  /** Returns the port's TLS configuration, or null if it speaks in the clear. */
+  public SslContextFactory.@Nullable Server tls() {
+    return tls;
+  }
+
+  /**
+   * Gives another protocol the connections that begin with this byte, which must be one that
+   * neither HTTP nor TLS begins with. Call it before {@link #start}.
+   */
+  public void sharePort(byte firstByte, ConnectionFactory protocol) {
+    ConnectionFactory usual = connector.getDefaultConnectionFactory();
+    connector.addConnectionFactory(protocol);
+    connector.addFirstConnectionFactory(new FirstByteSwitch(firstByte, protocol, usual));
+  }
+
   /**
    * Registers a step that {@link #close} runs first, in which an upgraded protocol finishes its
    * work. The step is told how long it may take.
@@ -169,13 +187,17 @@ public final class HttpServer implements AutoCloseable {
     }
   }
 
-  private static ConnectionFactory[] protocols(HttpConfiguration http, Settings settings) {
-    SSLContext context = Tls.serverContext(settings).orElse(null);
-    if (context == null) {
-      return new ConnectionFactory[] {new HttpConnectionFactory(http)};
-    }
+  private static SslContextFactory.Server tlsFactory(SSLContext context) {
     SslContextFactory.Server tls = new SslContextFactory.Server();
     tls.setSslContext(context);
+    return tls;
+  }
+
+  private static ConnectionFactory[] protocols(
+      HttpConfiguration http, SslContextFactory.@Nullable Server tls) {
+    if (tls == null) {
+      return new ConnectionFactory[] {new HttpConnectionFactory(http)};
+    }
     // RequestGuard checks the Host header. Jetty would refuse health checks sent by address.
     http.addCustomizer(new SecureRequestCustomizer(false));
     return AbstractConnectionFactory.getFactories(tls, new HttpConnectionFactory(http));

@@ -15,6 +15,9 @@ import io.splout.server.qnode.admin.DeployRoutes;
 import io.splout.server.qnode.admin.OpenApi;
 import io.splout.server.qnode.admin.RecoveryRoutes;
 import io.splout.server.qnode.http.QueryRoutes;
+import io.splout.server.qnode.postgres.PgServer;
+import io.splout.server.qnode.query.CatalogQueries;
+import io.splout.server.qnode.query.PgQueries;
 import io.splout.server.qnode.query.QueryService;
 import io.splout.server.qnode.replica.DNodeLinks;
 import io.splout.server.qnode.replica.Hedger;
@@ -87,6 +90,8 @@ public final class QNode implements AutoCloseable {
         resources.add(
             new QueryService(
                 this::routing, new Replicas(links, hedger), merger, metrics, settings, budget));
+    CatalogQueries catalog = resources.add(new CatalogQueries(merger, this::routing, settings));
+    PgQueries pgQueries = resources.add(new PgQueries(queries, catalog, budget));
 
     HttpServer http =
         resources.add(
@@ -104,6 +109,7 @@ public final class QNode implements AutoCloseable {
 
     ClusterGauges.addTo(metrics, control);
     QueryRoutes.addTo(routes, queries);
+    PgServer.addTo(http, pgQueries, control::hasView, metrics, settings, budget);
     DNodeHttpClient dnodes = new DNodeHttpClient(settings);
     DeployRoutes.addTo(routes, control, dnodes, Splout03Shapes::isStrictClient);
     ClusterRoutes.addTo(routes, control, dnodes);

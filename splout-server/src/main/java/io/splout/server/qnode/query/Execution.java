@@ -33,14 +33,24 @@ final class Execution implements ShardService.Call {
   private final Arguments arguments;
   private final long startNanos;
   private final Consumer<QueryResult> onResult;
+  private final @Nullable Runnable onSchemaChange;
 
   /** Everything that it has waited on. One step can end, and the next begin, on any thread. */
   private final List<ShardService.Call> calls = new ArrayList<>(1);
 
   private volatile boolean cancelled;
 
+  /**
+   * @param onSchemaChange if it is given and the schema is no longer the query's, this runs in
+   *     place of {@code onResult}. Otherwise the query is compiled again for the new schema.
+   */
   Execution(
-      QueryService service, Arguments arguments, long startNanos, Consumer<QueryResult> onResult) {
+      QueryService service,
+      Arguments arguments,
+      long startNanos,
+      Consumer<QueryResult> onResult,
+      @Nullable Runnable onSchemaChange) {
+    this.onSchemaChange = onSchemaChange;
     this.service = service;
     this.arguments = arguments;
     this.startNanos = startNanos;
@@ -68,8 +78,12 @@ final class Execution implements ShardService.Call {
     try {
       RoutingTable.Route route = service.routeOf(query.tablespace);
       if (!route.schema().equals(query.schema)) {
-        startWhenPrepared(
-            service.prepare(query.tablespace, query.text, query.dialect, route.schema()));
+        if (onSchemaChange != null) {
+          onSchemaChange.run();
+        } else {
+          startWhenPrepared(
+              service.prepare(query.tablespace, query.text, query.dialect, route.schema()));
+        }
         return;
       }
       List<@Nullable Object> values = query.compiled.slotValues(query.text, arguments.parameters());

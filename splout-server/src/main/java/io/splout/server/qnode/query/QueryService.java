@@ -37,9 +37,9 @@ import org.jspecify.annotations.Nullable;
 public final class QueryService implements AutoCloseable {
   private final Supplier<RoutingTable> routing;
   private final QueryCompiler compiler;
-  private final QueryMeter meter;
   private final Map<Via, Runnable> answered = new EnumMap<>(Via.class);
   private final int maxSqlBytes;
+  final QueryMeter meter;
   final Replicas replicas;
   final CrossShardQueries crossShard;
   final long timeoutNanos;
@@ -75,12 +75,7 @@ public final class QueryService implements AutoCloseable {
   public CompletableFuture<PreparedQuery> prepare(
       Caller caller, String tablespace, String sql, Dialect dialect) {
     try {
-      if (!caller.mayRead(tablespace)) {
-        throw new SploutException(
-            ErrorCode.FORBIDDEN,
-            "This caller may not read the tablespace '%.100s'. See auth.read.tokens."
-                .formatted(tablespace));
-      }
+      requireReader(caller, tablespace);
       checkSize(sql);
       RoutingTable.Route route = routeOf(tablespace);
       return prepare(tablespace, QueryText.of(sql), dialect, route.schema());
@@ -122,26 +117,29 @@ public final class QueryService implements AutoCloseable {
       Dialect dialect,
       Arguments arguments,
       Consumer<QueryResult> onResult) {
-    Execution execution = newExecution(arguments, onResult);
+    Execution execution = newExecution(arguments, onResult, null);
     execution.startWhenPrepared(prepare(caller, tablespace, sql, dialect));
     return execution;
   }
 
-  Execution newExecution(Arguments arguments, Consumer<QueryResult> onResult) {
+  Execution newExecution(
+      Arguments arguments, Consumer<QueryResult> onResult, @Nullable Runnable onSchemaChange) {
     long startNanos = System.nanoTime();
     return new Execution(
-        this,
-        arguments,
-        startNanos,
-        result -> {
-          if (result instanceof QueryResult.Answer answer) {
-            Objects.requireNonNull(answered.get(answer.via())).run();
-          }
-          meter.record(
-              System.nanoTime() - startNanos,
-              result instanceof QueryResult.Failed failed ? failed.code() : null);
-          onResult.accept(result);
-        });
+        this, arguments, startNanos, metered(startNanos, onResult), onSchemaChange);
+  }
+
+  /** Returns a consumer that counts a result in the metrics, and then passes it on. */
+  Consumer<QueryResult> metered(long startNanos, Consumer<QueryResult> onResult) {
+    return result -> {
+      if (result instanceof QueryResult.Answer answer) {
+        Objects.requireNonNull(answered.get(answer.via())).run();
+      }
+      meter.record(
+          System.nanoTime() - startNanos,
+          result instanceof QueryResult.Failed failed ? failed.code() : null);
+      onResult.accept(result);
+    };
   }
 
   /** Returns the tablespace's current version, or null if it is not deployed. */
@@ -168,10 +166,23 @@ public final class QueryService implements AutoCloseable {
     return route;
   }
 
+  static void requireReader(Caller caller, String tablespace) {
+    if (!caller.mayRead(tablespace)) {
+      throw new SploutException(
+          ErrorCode.FORBIDDEN,
+          "This caller may not read the tablespace '%.100s'. See auth.read.tokens."
+              .formatted(tablespace));
+    }
+  }
+
   private void checkSize(String sql) {
     if (sql.isBlank()) {
       throw SploutException.badInput("The request has no SQL. Give it as 'sql'.");
     }
+    requireWithinLimit(sql);
+  }
+
+  void requireWithinLimit(String sql) {
     // A char takes at most three bytes, so short SQL need not be encoded to be measured.
     if (sql.length() > maxSqlBytes / 3 && sql.getBytes(UTF_8).length > maxSqlBytes) {
       throw new SploutException(
