@@ -50,6 +50,7 @@ final class Rows {
     return new Rows(ByteBuffer.wrap(out.toByteArray()), width);
   }
 
+  @SuppressWarnings("ByteBufferBackingArray") // A slice keeps its whole array alive.
   long heapBytes() {
     return bytes.hasArray() ? bytes.array().length : bytes.capacity();
   }

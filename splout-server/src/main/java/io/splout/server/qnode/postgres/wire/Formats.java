@@ -46,7 +46,7 @@ public final class Formats {
   }
 
   @Override
-  public boolean equals(Object other) {
+  public boolean equals(@Nullable Object other) {
     return other instanceof Formats formats
         && count == formats.count
         && Objects.equals(binary, formats.binary);
