@@ -32,15 +32,14 @@ final class JsonRoutines {
   private JsonRoutines() {}
 
   static void addTo(Map<String, Routine> all) {
-    all.put(
-        "json_get", in -> get(in.text(0), in.value(1) instanceof String key ? key : in.int4(1)));
+    all.put("json_get", in -> get(json(in), in.value(1) instanceof String key ? key : in.int4(1)));
     all.put(
         "json_get_text",
-        in -> asText(get(in.text(0), in.value(1) instanceof String key ? key : in.int4(1))));
+        in -> asText(get(json(in), in.value(1) instanceof String key ? key : in.int4(1))));
     all.put(
         "jsonb_element",
         in -> get(isContainer(in.text(0)) ? in.text(0) : "[" + in.text(0) + "]", in.int4(1)));
-    all.put("json_path", in -> follow(in.text(0), in.array(1)));
+    all.put("json_path", in -> follow(json(in), in.array(1)));
     all.put("json_text", in -> asText(in.text(0)));
     all.put("json_typeof", in -> typeOf(in.text(0)));
     all.put("json_array_length", in -> children(in.text(0), "array").size());
@@ -48,7 +47,7 @@ final class JsonRoutines {
     all.put(
         "json_elements_text",
         in -> rows(children(in.text(0), "array"), child -> asText(child.json())));
-    all.put("json_keys", in -> rows(children(in.text(0), "object"), Child::key));
+    all.put("json_keys", in -> rows(children(json(in), "object"), Child::key));
     all.put(
         "jsonb_contains",
         in -> JsonContainment.holds(PgJson.parse(in.text(0)), PgJson.parse(in.text(1))));
@@ -57,6 +56,17 @@ final class JsonRoutines {
     all.put(
         "jsonb_has_all",
         in -> in.array(1).stream().filter(Objects::nonNull).allMatch(names(in.text(0))::contains));
+  }
+
+  /**
+   * PostgreSQL refuses to look into JSON that has an escaped NUL anywhere, and parsing finds one.
+   */
+  private static String json(Operands in) {
+    String json = in.text(0);
+    if (json.contains("u0000")) {
+      PgJson.parse(json);
+    }
+    return json;
   }
 
   private static String typeOf(String json) {

@@ -33,6 +33,8 @@ final class NumberRoutines {
     all.put("shift_left_int8", in -> in.int8(0) << in.int4(1));
     all.put("shift_right_int4", in -> in.int4(0) >> in.int4(1));
     all.put("shift_right_int8", in -> in.int8(0) >> in.int4(1));
+    all.put("abs", in -> numeric(in.decimal(0).abs()));
+    all.put("absolute_int8", in -> Math.absExact(in.int8(0)));
     all.put("add", in -> numeric(in.decimal(0).add(in.decimal(1))));
     all.put("subtract", in -> numeric(in.decimal(0).subtract(in.decimal(1))));
     all.put("multiply", in -> numeric(in.decimal(0).multiply(in.decimal(1))));
@@ -74,6 +76,10 @@ final class NumberRoutines {
       BigDecimal power = base.pow(exponent.intValue(), MathContext.DECIMAL128);
       return numeric(power.setScale(Math.max(POWER_SCALE, base.scale()), RoundingMode.HALF_UP));
     }
+    if (in.real(0) < 0) {
+      // A real may not even keep whether so large an exponent is odd.
+      throw PgNumbers.tooManyDigits();
+    }
     return approximate(estimate);
   }
 
@@ -90,8 +96,14 @@ final class NumberRoutines {
   private static long bucket(Operands in) {
     BigDecimal range = in.decimal(2).subtract(in.decimal(1));
     BigDecimal count = BigDecimal.valueOf(RealRoutines.bucketCount(in));
-    BigDecimal before =
-        in.decimal(0).subtract(in.decimal(1)).multiply(count).divide(range, 0, RoundingMode.FLOOR);
+    BigDecimal scaled = in.decimal(0).subtract(in.decimal(1)).multiply(count);
+    BigDecimal before = scaled.divide(range, 0, RoundingMode.FLOOR);
+    // PostgreSQL rounds the quotient first, which decides the bucket of a value this near its edge.
+    if (before.compareTo(
+            scaled.divide(range, PgNumbers.EXACT_DIGITS).setScale(0, RoundingMode.FLOOR))
+        != 0) {
+      throw PgNumbers.tooManyDigits();
+    }
     return PgNumbers.integer(
         before.min(count).max(BigDecimal.ONE.negate()).longValue() + 1, PgType.INT4);
   }

@@ -102,7 +102,7 @@ final class TextRoutines {
     return slice(text, 0, count < 0 ? length(text) + count : count);
   }
 
-  private static String right(String text, int count) {
+  private static String right(String text, long count) {
     return slice(text, count < 0 ? -count : length(text) - count, text.length());
   }
 

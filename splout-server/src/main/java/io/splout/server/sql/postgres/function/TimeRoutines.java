@@ -48,7 +48,7 @@ final class TimeRoutines {
     all.put("negate_interval", in -> in.interval(0).negated().internal());
     all.put(
         "multiply_interval", in -> scaled(in.interval(0), part -> part * in.real(1)).internal());
-    all.put("divide_interval", in -> scaled(in.interval(0), part -> part / in.real(1)).internal());
+    all.put("divide_interval", TimeRoutines::divide);
     all.put("extract", in -> PgNumbers.numeric(field(in)));
     all.put("date_part", in -> field(in).doubleValue());
     all.put(
@@ -132,6 +132,11 @@ final class TimeRoutines {
       months--;
     }
     return new PgInterval(months, days, Math.floorMod(micros, MICROS_PER_DAY));
+  }
+
+  private static String divide(Operands in) {
+    double divisor = PgNumbers.real(NumberRoutines.divisor(in, 1));
+    return scaled(in.interval(0), part -> part / divisor).internal();
   }
 
   /** A fraction of a month passes down to days, and a fraction of a day to the time. */

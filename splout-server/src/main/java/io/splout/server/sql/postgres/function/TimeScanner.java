@@ -13,7 +13,7 @@ import java.util.Set;
 
 /**
  * Reads a time as {@code to_timestamp} does. PostgreSQL guesses at text that strays from its
- * format, and this refuses such text.
+ * format, and this refuses such text. Either may end before the other.
  */
 final class TimeScanner {
   private final String text;
@@ -28,7 +28,7 @@ final class TimeScanner {
   static LocalDateTime scan(String format, String text) {
     TimeScanner scanner = new TimeScanner(text);
     List<TimePattern> pieces = TimePattern.parse(format);
-    for (int i = 0; i < pieces.size(); i++) {
+    for (int i = 0; i < pieces.size() && scanner.position < text.length(); i++) {
       TimePattern piece = pieces.get(i);
       if (piece.isKeyword()) {
         scanner.field(piece, i + 1 < pieces.size() && pieces.get(i + 1).isKeyword());
@@ -36,7 +36,8 @@ final class TimeScanner {
         scanner.require(!Character.isDigit(piece.text().charAt(0)) && scanner.take(piece.text()));
       }
     }
-    scanner.require(scanner.position == text.length());
+    scanner.require(
+        scanner.position == text.length() || !Character.isDigit(text.charAt(scanner.position)));
     return scanner.time();
   }
 
@@ -129,7 +130,9 @@ final class TimeScanner {
 
   private PgError mismatch() {
     return new PgError(
-        SqlState.INVALID_DATETIME_FORMAT,
+        text.chars().anyMatch(Character::isDigit)
+            ? SqlState.FEATURE_NOT_SUPPORTED
+            : SqlState.INVALID_DATETIME_FORMAT,
         "\"%.100s\" does not follow its format exactly, which Splout requires.".formatted(text));
   }
 }

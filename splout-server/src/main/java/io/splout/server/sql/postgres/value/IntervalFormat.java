@@ -59,7 +59,9 @@ final class IntervalFormat {
         reader.readWords(input.toLowerCase(Locale.ROOT).trim());
       }
     } catch (ArithmeticException overflow) {
-      throw PgInterval.outOfRange();
+      throw reader.overflow();
+    } catch (PgError error) {
+      throw error.state() == SqlState.DATETIME_FIELD_OVERFLOW ? reader.overflow() : error;
     }
     return reader.sum;
   }
@@ -155,6 +157,12 @@ final class IntervalFormat {
     double extra = fraction * (double) size;
     long rounded = (long) extra + (long) Math.rint(extra % 1);
     return PgInterval.of(0, 0, Math.addExact(Math.multiplyExact(whole, size), rounded));
+  }
+
+  private PgError overflow() {
+    return new PgError(
+        SqlState.INTERVAL_FIELD_OVERFLOW,
+        "interval field value out of range: \"%.100s\"".formatted(input));
   }
 
   private PgError unreadable() {

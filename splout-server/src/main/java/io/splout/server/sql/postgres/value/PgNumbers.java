@@ -13,6 +13,12 @@ public final class PgNumbers {
   /** The digits of a decimal number that a real is sure to keep. */
   public static final MathContext EXACT_DIGITS = new MathContext(15, RoundingMode.HALF_EVEN);
 
+  /**
+   * The seconds since 1970 have 16 digits with their microseconds, which a real keeps up to here.
+   */
+  private static final double MAX_EXACT_EPOCH = 0x1p33;
+
+  private static final int MICROSECOND_SCALE = 6;
   private static final double SMALLEST_OF_16_DIGITS = 1e15;
   private static final int MAX_TEXT_LENGTH = 2000;
   private static final long MAX_OID = 0xFFFF_FFFFL;
@@ -76,7 +82,11 @@ public final class PgNumbers {
     BigDecimal decimal = decimal(value);
     BigDecimal shown =
         decimal.setScale(scale < 0 ? Math.max(decimal.scale(), 0) : scale, RoundingMode.HALF_UP);
-    if (scale >= 0 && value instanceof Double && shown.precision() > EXACT_DIGITS.getPrecision()) {
+    boolean isEpoch = scale == MICROSECOND_SCALE && Math.abs(real(value)) < MAX_EXACT_EPOCH;
+    if (scale >= 0
+        && value instanceof Double
+        && !isEpoch
+        && shown.precision() > EXACT_DIGITS.getPrecision()) {
       throw tooManyDigits();
     }
     return shown;
@@ -100,7 +110,7 @@ public final class PgNumbers {
   }
 
   static Object nearest(BigDecimal value) {
-    boolean mayFit = value.precision() - value.scale() <= 19;
+    boolean mayFit = value.signum() == 0 || value.precision() - value.scale() <= 19;
     if (mayFit && (value.scale() <= 0 || value.stripTrailingZeros().scale() <= 0)) {
       BigInteger whole = value.toBigInteger();
       if (whole.bitLength() < Long.SIZE) {
@@ -197,11 +207,7 @@ public final class PgNumbers {
     }
     String sign = Math.copySign(1, value) < 0 ? "-" : "";
     boolean isSingle = type == PgType.FLOAT4;
-    BigDecimal size =
-        isSingle
-            ? new BigDecimal(NumberOutput.toString(Math.abs(single(value)), true))
-                .stripTrailingZeros()
-            : shortest(Math.abs(value));
+    BigDecimal size = printedDigits(Math.abs(isSingle ? single(value) : value), isSingle);
     int exponent = size.precision() - size.scale() - 1;
     if (exponent >= -4 && exponent < (isSingle ? 6 : 15)) {
       return sign + size.toPlainString();
@@ -210,6 +216,27 @@ public final class PgNumbers {
         + size.scaleByPowerOfTen(-exponent).toPlainString()
         + (exponent < 0 ? "e-" : "e+")
         + PgTimes.padded(Math.abs(exponent), 2);
+  }
+
+  /**
+   * PostgreSQL prints the fewest digits that lie strictly nearer to this real than to any other.
+   * Java differs only for the very small, and for the large, where a short number can lie halfway.
+   */
+  private static BigDecimal printedDigits(double size, boolean isSingle) {
+    if (!isSingle && (size == 0 || (size >= Double.MIN_NORMAL && size < 0x1p53))) {
+      return shortest(size);
+    }
+    double gapBelow = size - (isSingle ? Math.nextDown((float) size) : Math.nextDown(size));
+    double gapAbove = isSingle ? Math.ulp((float) size) : Math.ulp(size);
+    BigDecimal exact = new BigDecimal(size);
+    for (int digits = 1; ; digits++) {
+      BigDecimal candidate = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN));
+      BigDecimal error = candidate.subtract(exact);
+      BigDecimal gap = new BigDecimal(error.signum() < 0 ? gapBelow : gapAbove);
+      if (error.add(error).abs().compareTo(gap) < 0) {
+        return candidate.stripTrailingZeros();
+      }
+    }
   }
 
   public static PgError outOfRange(PgType type) {

@@ -16,7 +16,7 @@ final class TimeFormat {
           """
           (?: (?<year>\\d{4}) (?<dash>[-/]) (?<month>\\d\\d?) \\k<dash> (?<day>\\d\\d?) | (?<compact>\\d{8}) )
           (?: (?:T|\\s++) (?<hour>\\d\\d?) : (?<minute>\\d\\d?) (?: : (?<second>\\d\\d?) (?<fraction>\\.\\d{1,30})? )?
-              (?: \\s*+ (?<half>[AP]M) )? | (?=\\s|\\+|$) )
+              (?: \\s*+ (?<half>[AP]M)(?![A-Z]) )? | (?=\\s|\\+|$) )
           (?: \\s*+ (?: (?<sign>[+-]) (?<offset> \\d\\d?(?::\\d\\d){0,2} | \\d{4} ) | (?<zone>[A-Z][A-Z_/]*+) ) )?
           """,
           Pattern.COMMENTS | Pattern.CASE_INSENSITIVE);
