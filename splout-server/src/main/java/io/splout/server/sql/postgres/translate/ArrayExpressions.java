@@ -74,6 +74,19 @@ final class ArrayExpressions {
     return Value.of(Sql.subquery(all, new Join.Derived(rows.select(), alias), null), type);
   }
 
+  /** Joins two arrays. One that is NULL counts as empty, unless both are. */
+  Value concatenate(List<Value> written) {
+    List<Value> arrays = translator.coercions.unify(written, "||");
+    if (arrays.get(0).type().isVector()) {
+      throw Overloads.missing("||", written);
+    }
+    String template =
+        """
+        CASE WHEN coalesce(?1, '[]') = '[]' THEN coalesce(?2, ?1) WHEN coalesce(?2, '[]') = '[]' THEN ?1
+          ELSE substr(?1, 1, length(?1) - 1) || ',' || substr(?2, 2) END""";
+    return arrays.get(0).with(Sql.of(template, arrays.get(0).sql(), arrays.get(1).sql()));
+  }
+
   Value element(Value array, Value index) {
     if (!array.type().isArray()) {
       throw PgError.unsupported("a subscript of the type " + array.type().sqlName(), -1);

@@ -117,6 +117,8 @@ final class Expressions {
         return predicates.compare(symbol, operands.get(0), operands.get(1));
       } else if (symbol.contains("~~")) {
         return Value.bool(predicates.like(symbol, operands, null));
+      } else if (symbol.equals("||") && operands.stream().allMatch(v -> v.type().isArray())) {
+        return arrays.concatenate(operands);
       } else if (symbol.equals("||") && isTextWithOtherType(operands)) {
         return translator.overloads.call(
             symbol, operands.stream().map(v -> translator.coercions.cast(v, PgType.TEXT)).toList());
