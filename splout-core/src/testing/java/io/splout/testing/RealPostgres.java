@@ -85,7 +85,12 @@ public final class RealPostgres implements AutoCloseable {
 
   /** Returns a JDBC URL that holds the user and the password. */
   public String url() {
-    return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=" + USER + "&password=" + password;
+    return "jdbc:postgresql://127.0.0.1:"
+        + port
+        + "/postgres?user="
+        + USER
+        + "&password="
+        + password;
   }
 
   /** Opens a connection. The calling module needs pgjdbc among its test dependencies. */

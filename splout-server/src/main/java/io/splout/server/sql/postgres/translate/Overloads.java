@@ -69,8 +69,6 @@ final class Overloads {
             && call.name().equals(PgFunction.FUNCTION)
             && call.arguments().get(0) instanceof Expr.Literal function
             && function.unquoted().equals("divisor")
-            && !call.arguments().get(1).contains(Expr.Name.class::isInstance)
-            && call.arguments().get(1).parts().size() <= 1
         ? call.arguments().get(1)
         : part;
   }
