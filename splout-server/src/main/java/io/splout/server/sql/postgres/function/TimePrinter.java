@@ -3,6 +3,7 @@ package io.splout.server.sql.postgres.function;
 import io.splout.server.sql.postgres.value.PgTimes;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.temporal.ChronoField;
 import java.time.temporal.IsoFields;
 import java.time.temporal.JulianFields;
 import java.util.List;
@@ -106,7 +107,8 @@ final class TimePrinter {
   }
 
   private static String fraction(TimePattern piece, OffsetDateTime time, int digits) {
-    return word(piece, PgTimes.padded(time.getNano(), 9).substring(0, digits));
+    return word(
+        piece, PgTimes.padded(time.get(ChronoField.NANO_OF_SECOND), 9).substring(0, digits));
   }
 
   private static String lastDigits(TimePattern piece, int year) {

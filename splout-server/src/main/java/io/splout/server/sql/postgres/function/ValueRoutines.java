@@ -14,6 +14,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -57,7 +58,7 @@ final class ValueRoutines {
   /** PostgreSQL rounds a half away from its epoch, and so downwards before the year 2000. */
   private static LocalDateTime fitTime(LocalDateTime time, int digits) {
     BigDecimal fraction =
-        BigDecimal.valueOf(time.getNano(), 9)
+        BigDecimal.valueOf(time.get(ChronoField.NANO_OF_SECOND), 9)
             .setScale(
                 Math.max(0, Math.min(digits, 6)),
                 time.isBefore(PgTimes.POSTGRES_EPOCH)

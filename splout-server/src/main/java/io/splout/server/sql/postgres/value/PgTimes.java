@@ -8,6 +8,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
 
 /**
  * Reads and makes the internal forms of dates and timestamps. Java holds each of them as a
@@ -141,13 +142,13 @@ public final class PgTimes {
 
   /** Returns the fraction of the second, and fails if it is finer than PostgreSQL's types. */
   public static int microOfSecond(LocalDateTime time) {
-    if (time.getNano() % 1000 != 0) {
+    if (time.get(ChronoField.NANO_OF_SECOND) % 1000 != 0) {
       throw new PgError(
           SqlState.DATETIME_FIELD_OVERFLOW,
           "The time %s has nanoseconds, and PostgreSQL's timestamps end at microseconds. Use date_trunc('microseconds', ...) on it."
               .formatted(time));
     }
-    return time.getNano() / 1000;
+    return time.get(ChronoField.NANO_OF_SECOND) / 1000;
   }
 
   /** Writes a number that is not negative with at least this many digits. */
