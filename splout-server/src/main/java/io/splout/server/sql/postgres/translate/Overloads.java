@@ -92,7 +92,9 @@ final class Overloads {
       } else if (from == PgType.UNKNOWN) {
         // Beside an operator, a string is first taken to have the type of the other side.
         boolean likeOtherSide = isInfix && given.get(1 - i).type() == to;
-        cost += likeOtherSide ? 0 : to == PgType.TEXT ? 1 : PREFERRED.contains(to) ? 2 : 3;
+        int unlikelihood =
+            (to.category() == PgType.Category.TEXT ? 1 : 3) + (PREFERRED.contains(to) ? 0 : 1);
+        cost += likeOtherSide ? 0 : unlikelihood;
       } else if (from.isInteger() && to.isInteger() && from != to) {
         cost += CONVERSION + to.size();
       } else if (from != to) {
