@@ -51,6 +51,9 @@ public sealed interface PgExpr {
    */
   record Comparison(Operator operator, List<PgExpr> operands, int position) implements PgExpr {}
 
+  /** A BETWEEN whose bounds may come in either order. */
+  record BetweenSymmetric(List<PgExpr> operands, int position) implements PgExpr {}
+
   /**
    * An operator with ANY or ALL. IN with a subquery is {@code = ANY}.
    *

@@ -203,14 +203,13 @@ final class PgExpressionParser {
   }
 
   private PgExpr between(PgExpr left, int position) {
-    if (in.at("symmetric")) {
-      throw PgError.unsupported("BETWEEN SYMMETRIC", position);
-    }
-    in.accept("asymmetric");
+    boolean symmetric = !in.accept("asymmetric") && in.accept("symmetric");
     PgExpr low = above(Level.MEMBERSHIP);
     in.expect("and");
-    return new PgExpr.Comparison(
-        Operator.BETWEEN, List.of(left, low, above(Level.MEMBERSHIP)), position);
+    List<PgExpr> operands = List.of(left, low, above(Level.MEMBERSHIP));
+    return symmetric
+        ? new PgExpr.BetweenSymmetric(operands, position)
+        : new PgExpr.Comparison(Operator.BETWEEN, operands, position);
   }
 
   private static PgExpr not(PgExpr operand) {

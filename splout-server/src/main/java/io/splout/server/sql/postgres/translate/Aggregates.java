@@ -67,7 +67,12 @@ final class Aggregates {
         call.filter() == null ? null : translator.expressions.condition(call.filter(), scope);
     scope.rowClause = null;
     if (call.distinct() && !arguments.isEmpty()) {
-      Predicates.requireGroupable(arguments.get(0));
+      Value first = arguments.get(0);
+      Predicates.requireGroupable(first);
+      if (first.type() == PgType.FLOAT8 || first.type() == PgType.FLOAT4) {
+        // Zero and minus zero are one value, but would be two as the texts that are collected.
+        arguments.set(0, first.with(Sql.of("?1 + 0.0", first.sql())));
+      }
       if (orderBy.isEmpty() && ORDERED.matcher(name).matches()) {
         // PostgreSQL sorts the values to find the distinct ones, and queries rely on that.
         orderBy.add(new SortTerm(Predicates.sortKey(arguments.get(0)), false, SortTerm.Nulls.LAST));

@@ -1,6 +1,7 @@
 package io.splout.server.sql.postgres.translate;
 
 import io.splout.server.sql.postgres.function.PgFunction;
+import io.splout.server.sql.postgres.syntax.PgExpr;
 import io.splout.server.sql.postgres.value.Casts;
 import io.splout.server.sql.postgres.value.PgColumn;
 import io.splout.server.sql.postgres.value.PgError;
@@ -10,6 +11,7 @@ import io.splout.server.sql.postgres.value.TextFormat;
 import io.splout.server.sql.syntax.Expr;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -25,6 +27,9 @@ final class Coercions {
   private static final int EXACT_DIGITS = 15;
 
   private final Translator translator;
+
+  /** Where each string was last seen, for the error that it cannot be read as some type. */
+  private final Map<String, Integer> stringPositions = new HashMap<>();
 
   Coercions(Translator translator) {
     this.translator = translator;
@@ -96,6 +101,11 @@ final class Coercions {
     return cast(value, type);
   }
 
+  Value string(PgExpr.Literal written) {
+    stringPositions.put(written.text(), written.position());
+    return translator.inputs.constant(written.text(), PgType.UNKNOWN);
+  }
+
   Value number(String digits) {
     Value value = read(digits, PgType.NUMERIC);
     if (value.constant() instanceof Long whole && digits.matches("-?[0-9]+")) {
@@ -126,7 +136,8 @@ final class Coercions {
 
   Value cast(Value value, PgType to) {
     PgType from = value.type();
-    if (from == to) {
+    if (from == to || (from.isVector() && to == from.element().array())) {
+      // A vector stays one, because PostgreSQL's cast keeps its positions, which start at 0.
       return value;
     } else if (value.isNull()) {
       return Value.of(value.sql(), to);
@@ -235,7 +246,12 @@ final class Coercions {
       Value today = cast(inputs.now(), PgType.DATE);
       return cast(translator.overloads.call("+", List.of(today, days)), type);
     }
-    Value value = inputs.constant(TextFormat.read(type, text, ZoneOffset.UTC), type);
+    Value value;
+    try {
+      value = inputs.constant(TextFormat.read(type, text, ZoneOffset.UTC), type);
+    } catch (PgError e) {
+      throw e.at(stringPositions.getOrDefault(text, -1));
+    }
     if (needsZone(type)) {
       return Value.opaque(
           inputs.add(

@@ -2,6 +2,7 @@ package io.splout.server.sql.postgres.translate;
 
 import io.splout.server.sql.postgres.syntax.PgExpr;
 import io.splout.server.sql.postgres.syntax.PgSelect;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Names the columns of a result as PostgreSQL does. */
@@ -12,13 +13,17 @@ final class ColumnNames {
     if (item.alias() != null) {
       return item.alias();
     }
-    String own = ownName(item.expression());
-    if (own != null) {
-      return own;
-    } else if (item.expression() instanceof PgExpr.Cast cast) {
+    return Objects.requireNonNullElseGet(
+        ownName(item.expression()), () -> nameOfKind(item.expression()));
+  }
+
+  private static String nameOfKind(PgExpr expression) {
+    if (expression instanceof PgExpr.Cast cast) {
       return (cast.type().isArray() ? cast.type().element() : cast.type()).typeName();
+    } else if (expression instanceof PgExpr.Subscript subscript) {
+      return nameOfKind(subscript.array());
     }
-    return item.expression() instanceof PgExpr.Case ? "case" : "?column?";
+    return expression instanceof PgExpr.Case ? "case" : "?column?";
   }
 
   /** Returns the name that an expression keeps inside a cast or a CASE, if it has one. */

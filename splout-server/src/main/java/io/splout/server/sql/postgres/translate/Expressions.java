@@ -99,7 +99,7 @@ final class Expressions {
       case BOOLEAN ->
           translator.inputs.constant(literal.text().equals("true") ? 1L : 0L, PgType.BOOL);
       case NUMBER -> translator.coercions.number(literal.text());
-      case STRING -> translator.inputs.constant(literal.text(), PgType.UNKNOWN);
+      case STRING -> translator.coercions.string(literal);
     };
   }
 

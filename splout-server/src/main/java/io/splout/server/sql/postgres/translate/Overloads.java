@@ -1,6 +1,5 @@
 package io.splout.server.sql.postgres.translate;
 
-import io.splout.server.sql.postgres.function.PgFunction;
 import io.splout.server.sql.postgres.function.Signature;
 import io.splout.server.sql.postgres.function.Signatures;
 import io.splout.server.sql.postgres.value.PgError;
@@ -49,7 +48,7 @@ final class Overloads {
     if (arguments.size() == 2
         && arguments.get(1).constant() instanceof Number divisor
         && divisor.doubleValue() != 0) {
-      sql = sql.map(Overloads::withoutCheckForZero);
+      sql = withoutCheckForZero(sql);
     }
     Value result = Value.of(sql, chosen.result());
     return result.type() == PgType.NUMERIC ? result.withScale(Scales.of(name, arguments)) : result;
@@ -64,13 +63,15 @@ final class Overloads {
     };
   }
 
-  private static Expr withoutCheckForZero(Expr part) {
-    return part instanceof Expr.Call call
-            && call.name().equals(PgFunction.FUNCTION)
-            && call.arguments().get(0) instanceof Expr.Literal function
+  /** Reduces {@code ifnull(a / b, splout_pg('divisor', ...))} to the division alone. */
+  private static Expr withoutCheckForZero(Expr sql) {
+    return sql instanceof Expr.Call checked
+            && checked.name().equals("ifnull")
+            && checked.arguments().get(1) instanceof Expr.Call check
+            && check.arguments().get(0) instanceof Expr.Literal function
             && function.unquoted().equals("divisor")
-        ? call.arguments().get(1)
-        : part;
+        ? checked.arguments().get(0)
+        : sql;
   }
 
   private static boolean isOperator(String name) {

@@ -41,6 +41,9 @@ final class Predicates {
           : Sql.chain(logic.operator(), operands);
     } else if (node instanceof PgExpr.Comparison comparison) {
       return compare(comparison.operator(), comparison.operands(), scope);
+    } else if (node instanceof PgExpr.BetweenSymmetric between) {
+      List<Expr> keys = keys(expressions.translateAll(between.operands(), scope), Operator.BETWEEN);
+      return Sql.of("?1 BETWEEN ?2 AND ?3 OR ?1 BETWEEN ?3 AND ?2", keys.toArray(Expr[]::new));
     } else if (node instanceof PgExpr.Quantified quantified) {
       return new QuantifiedTest(translator, quantified, scope).translate();
     } else if (node instanceof PgExpr.EscapedLike escaped) {

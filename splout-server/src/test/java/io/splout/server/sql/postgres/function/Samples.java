@@ -86,7 +86,8 @@ final class Samples {
       case FLOAT4 -> FLOAT4;
       case FLOAT8 -> FLOAT8;
       case CHAR -> of(";r;1");
-      case NAME, VARCHAR, TEXT -> TEXT;
+      case NAME -> with(TEXT, "UTF8");
+      case VARCHAR, TEXT -> TEXT;
       case BYTEA -> of(";abc;\\x00ff5c7f80;" + "x".repeat(57) + ";" + "y".repeat(130));
       case DATE -> DATE;
       case TIMESTAMP -> TIMESTAMP;
