@@ -89,6 +89,8 @@ public final class CatalogRows {
       case "pg_settings" ->
           settings.entrySet().stream()
               .map(each -> row("name", each.getKey(), "setting", each.getValue()));
+      case "pg_get_keywords" ->
+          PgTokens.reserved().stream().sorted().map(word -> row("word", word));
       case "pg_type" -> Arrays.stream(PgType.values()).map(CatalogRows::type);
       case "pg_class" -> classes.stream().map(this::relation);
       case "pg_tables", "information_schema_tables" ->
@@ -130,6 +132,10 @@ public final class CatalogRows {
     put(row, user, "tableowner", "viewowner");
     put(row, SCHEMAS.get(relation.schema()), "relnamespace");
     put(row, relation.kind(), "relkind");
+    if (relation.index() == null) {
+      // Without a list of privileges, tools would take the owner to have all of them.
+      put(row, PgArrays.of(List.of(quoted(user) + "=r/" + quoted(user))), "relacl");
+    }
     put(row, isView ? "VIEW" : "BASE TABLE", "table_type");
     put(row, isView ? 0 : relation.index() == null ? HEAP : BTREE, "relam");
     put(row, relation.columns().size(), "relnatts");

@@ -51,6 +51,11 @@ public record CatalogTable(
     return table != null && table.isPublic() && table.schema.equals(schema) ? table : null;
   }
 
+  /** Tells whether PostgreSQL has this table of pg_catalog as a function without arguments. */
+  public static boolean isFunction(String name) {
+    return name.equals("pg_get_keywords");
+  }
+
   public static @Nullable CatalogTable withSqliteName(String name) {
     return BY_SQLITE_NAME.get(name);
   }

@@ -48,7 +48,7 @@ record PgClass(
   static List<PgClass> allOf(TablespaceSchema schema) {
     List<PgClass> all = new ArrayList<>();
     for (CatalogTable table : CatalogTable.all()) {
-      if (table.isPublic()) {
+      if (table.isPublic() && !CatalogTable.isFunction(table.name())) {
         long oid = FIRST_SYSTEM_OID + all.size();
         all.add(new PgClass(oid, table.schema(), table.name(), "r", table.columns(), -1, null));
       }

@@ -32,6 +32,10 @@ public final class PgTokens {
     this.text = text;
   }
 
+  public static Set<String> reserved() {
+    return RESERVED;
+  }
+
   public static boolean isReserved(String word) {
     return RESERVED.contains(word);
   }

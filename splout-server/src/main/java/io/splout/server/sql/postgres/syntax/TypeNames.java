@@ -5,6 +5,7 @@ import io.splout.server.sql.postgres.value.PgType;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Parses the names of types, in casts and before literals. */
 public final class TypeNames {
@@ -28,6 +29,8 @@ public final class TypeNames {
   /** The most binary digits that {@code float(p)} may ask for and still be a real. */
   private static final int FLOAT4_BITS = 24;
 
+  private static final Pattern FUNCTION_NAME = Pattern.compile("(pg_catalog\\.)?[a-z_][a-z0-9_]*");
+
   private TypeNames() {}
 
   /** Reads a type's name, and returns the cast of the operand to that type. */
@@ -48,6 +51,16 @@ public final class TypeNames {
       throw PgError.unsupported("an interval type with fields", start);
     }
     boolean isArray = in.accept("[", "]") || in.accept("array");
+    if (name.equals("regproc")
+        && !isArray
+        && operand instanceof PgExpr.Literal literal
+        && literal.kind() == PgExpr.Literal.Kind.STRING
+        && FUNCTION_NAME.matcher(literal.text()).matches()) {
+      // The catalog refers to a function by its name, where PostgreSQL's has its oid.
+      String function = literal.text().replace("pg_catalog.", "");
+      PgExpr text = new PgExpr.Literal(literal.kind(), function, literal.position());
+      return new PgExpr.Cast(text, PgType.TEXT, modifiers, position);
+    }
     PgType type = PgType.named(isArray ? "_" + name : name);
     if (type == null || type == PgType.RECORD || type == PgType.UNKNOWN) {
       throw PgError.unsupported("the type %.60s%s".formatted(name, isArray ? "[]" : ""), start);

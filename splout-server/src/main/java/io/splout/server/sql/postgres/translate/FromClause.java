@@ -1,5 +1,6 @@
 package io.splout.server.sql.postgres.translate;
 
+import io.splout.server.sql.postgres.catalog.CatalogTable;
 import io.splout.server.sql.postgres.syntax.PgExpr;
 import io.splout.server.sql.postgres.syntax.PgSelect;
 import io.splout.server.sql.postgres.value.PgError;
@@ -59,6 +60,13 @@ final class FromClause {
   private Part part(PgSelect.From item) {
     if (item instanceof PgSelect.Joined joined) {
       return join(joined, part(joined.left()), part(joined.right()));
+    } else if (item instanceof PgSelect.FunctionRows rows
+        && CatalogTable.isFunction(rows.call().name())
+        && rows.call().arguments().isEmpty()
+        && !rows.withOrdinality()) {
+      PgExpr.Call call = rows.call();
+      return part(
+          new PgSelect.Table(List.of("pg_catalog"), call.name(), rows.alias(), call.position()));
     }
     Identifier alias = translator.newAlias();
     scope.aliases.add(alias);

@@ -66,7 +66,14 @@ final class Tables {
     UserTable table =
         named == null || named.equals("public") ? UserTable.find(schema, written.name()) : null;
     if (table == null) {
-      throw missing(written);
+      boolean isOfCatalog =
+          named == null
+              ? written.name().startsWith("pg_")
+              : named.equals("pg_catalog") || named.equals("information_schema");
+      throw isOfCatalog
+          ? PgError.unsupported(
+              "the catalog's table %.100s".formatted(written.name()), written.position())
+          : missing(written);
     }
     readsUserTables = true;
     for (PgColumn column : table.columns()) {
