@@ -4,6 +4,7 @@ import { get, token } from "./api.js";
 import { mark, names, numeric } from "./cluster-parts.js";
 import { h, notice, poll, table } from "./dom.js";
 import { ago, bytes, count, time } from "./format.js";
+import { psql } from "./query/snippets.js";
 import { watchTraffic } from "./traffic.js";
 
 /**
@@ -189,10 +190,13 @@ function nodes({ qnodes, dnodes }) {
 /** @param {string[]} readable The tablespaces that the caller may read. */
 function readerView(readable) {
   const cards = readable.map((name) => h("div", { class: "card" }, queryLink(name, name)));
+  const example = readable.length === 1 ? readable[0] : "TABLESPACE";
   return [
     h("h1", {}, "Tablespaces"),
     h("p", {}, readable.length > 0 ? "Pick one to query." : "Nothing that you may read is deployed yet."),
     h("div", { class: "cards" }, cards),
+    h("p", {}, "PostgreSQL's clients connect to the same port:"),
+    h("pre", { id: "connection" }, psql(example, token() !== undefined)),
     h("p", { class: "muted" }, "Health, nodes and deploys need the admin token."),
   ];
 }

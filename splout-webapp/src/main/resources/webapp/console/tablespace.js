@@ -1,10 +1,11 @@
 // One tablespace: its tables, its shards and who holds them, and the versions it can go back to.
 
-import { get } from "./api.js";
+import { get, token } from "./api.js";
 import { changeButton, Changes } from "./changes.js";
 import { dnodeLink, figures, mark, moment, names, numeric, queryHref } from "./cluster-parts.js";
 import { h, notice, poll, table } from "./dom.js";
 import { bytes, count } from "./format.js";
+import { psql } from "./query/snippets.js";
 import { shardList } from "./shard-list.js";
 import { shardPicture } from "./shard-picture.js";
 import { answers, liveCopies } from "./shards.js";
@@ -49,6 +50,8 @@ export function render(container, { params: { name }, signal }) {
   /** @type {{basis: string, view: Node} | undefined} Drawn anew only when it can differ. */
   let tables;
   const body = h("div", {});
+  // It lies outside of what each refresh draws anew, so that a selection in it lasts.
+  const connection = h("pre", { id: "connection" }, psql(name, token() !== undefined));
   container.append(
     h(
       "header",
@@ -56,6 +59,7 @@ export function render(container, { params: { name }, signal }) {
       h("h1", {}, name),
       h("a", { href: queryHref({ tablespace: name }) }, "Query this tablespace"),
     ),
+    connection,
     changes.element,
     body,
   );

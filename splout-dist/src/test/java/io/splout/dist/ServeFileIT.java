@@ -48,6 +48,7 @@ class ServeFileIT {
     assertThat(serve.out())
         .as(serve.err())
         .contains("Console  " + shell.qnodeUrl() + "/")
+        .contains("  psql postgresql://127.0.0.1:" + shell.port("QNODE") + "/order\n")
         .contains(Files.readString(folder.resolve("data/served/order.json")));
     assertThat(folder.resolve("data/served/scratch")).doesNotExist();
     assertThat(file).hasContent(text);

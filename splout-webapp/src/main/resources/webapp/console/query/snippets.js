@@ -38,6 +38,18 @@ export function javascript({ tablespace, sql, options }, signedIn) {
   ].join("\n");
 }
 
+/**
+ * Opens psql on a tablespace. PostgreSQL's protocol is served on the port that served this page.
+ * @param {string} tablespace
+ * @param {boolean} signedIn
+ */
+export function psql(tablespace, signedIn) {
+  const secure = location.protocol === "https:";
+  const address = `${location.hostname}:${location.port || (secure ? 443 : 80)}`;
+  const url = `postgresql://${address}/${encodeURIComponent(tablespace)}${secure ? "?sslmode=verify-full" : ""}`;
+  return `${signedIn ? 'PGPASSWORD="$SPLOUT_TOKEN" ' : ""}psql ${shellWord(url)}`;
+}
+
 /** @param {string} text */
 function shellWord(text) {
   return `'${text.replaceAll("'", "'\\''")}'`;

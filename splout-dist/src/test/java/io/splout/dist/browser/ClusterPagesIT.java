@@ -60,6 +60,8 @@ class ClusterPagesIT extends BrowserTest {
     visit(first, "tablespaces/shop");
     assertThat(awaitText("#tables article", "items").getText())
         .contains("100 rows, partitioned by key", "label string", "Indexes: (key)");
+    assertThat(find("#connection").getText())
+        .isEqualTo("psql '%s/shop'", first.qnodeUrl().replace("http:", "postgresql:"));
     assertThat(texts("#shard-rows tbody tr").get(1)).startsWith("1 \"k25\" < key ≤ \"k50\" 25");
     assertThat(findAll(".shard-picture rect.info")).hasSize(4);
     find("#shard-key").sendKeys("k50");

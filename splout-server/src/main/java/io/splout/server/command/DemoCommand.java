@@ -95,6 +95,7 @@ final class DemoCommand implements Callable<Integer> {
         exit ? "Without --exit, it keeps serving, and these work" : "Serving until Ctrl-C. Try");
     text.append(":\n\n  Console  ").append(url).append("/\n");
     example.pages().forEach((title, path) -> text.append("  " + title + "  " + url + path + "\n"));
+    text.append("\n  ").append(PsqlLine.command(url, example.tablespace(), false)).append("\n");
     String sql = example.queries().get(0).sql().replace("'", "'\\''");
     text.append("\n  curl -G ").append(url).append("/api/sql/").append(example.tablespace());
     return text.append(" \\\n    --data-urlencode 'sql=").append(sql).append("'\n").toString();

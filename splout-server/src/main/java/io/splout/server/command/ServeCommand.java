@@ -65,7 +65,13 @@ final class ServeCommand extends NodeCommand {
       if (!words.isEmpty()) {
         throw SploutException.usage("Name the file too: splout serve FILE --key COLUMN.");
       }
-      return super.run(settings);
+      Node node = start(settings);
+      spec.commandLine()
+          .getErr()
+          .println(
+              "PostgreSQL's clients connect to " + PsqlLine.url(node.qnodeUrl(), "TABLESPACE"));
+      announce(node);
+      return Foreground.awaitSignal();
     }
     words.addAll(List.of("--", input));
     try (LockedFolder folder = LockedFolder.open(settings.dataDir().resolve("served"), "data.dir");
@@ -107,14 +113,15 @@ final class ServeCommand extends NodeCommand {
       err.println("The rows that were left out are in " + Files.move(rejects, keptRejects));
     }
     Folders.delete(scratch);
+    String psql = PsqlLine.command(node.qnodeUrl(), name, needsToken(settings, name));
     String curl = curl(json, settings, node.qnodeUrl());
     announce(node);
     spec.commandLine()
         .getOut()
         .printf(
             "%nThe descriptor, for 'splout generate -tf', is saved as %s:%n%n%s%n"
-                + "Serving %s until Ctrl-C. Try:%n%n  Console  %s/%n%n  %s%n",
-            saved, descriptor, name, node.qnodeUrl(), curl);
+                + "Serving %s until Ctrl-C. Try:%n%n  Console  %s/%n%n  %s%n%n  %s%n",
+            saved, descriptor, name, node.qnodeUrl(), psql, curl);
   }
 
   private static String curl(JsonNode descriptor, Settings settings, String url) {
@@ -127,7 +134,12 @@ final class ServeCommand extends NodeCommand {
     JsonNode table = descriptor.path("partitionedTables").path(0);
     List<String> key = table.path("partitionFields").valueStream().map(JsonNode::asText).toList();
     return new FirstQuery(client.token(token).build(), name, table.path("name").asText(), key)
-        .curl(url, token != null && !settings.get(Keys.PUBLIC_TABLESPACES).contains(name));
+        .curl(url, needsToken(settings, name));
+  }
+
+  private static boolean needsToken(Settings settings, String tablespace) {
+    return settings.get(Keys.ADMIN_TOKEN).isPresent()
+        && !settings.get(Keys.PUBLIC_TABLESPACES).contains(tablespace);
   }
 
   /** The commands' progress and errors go straight to the user, so a failure explains itself. */
