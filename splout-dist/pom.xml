@@ -46,6 +46,26 @@
       <scope>test</scope>
     </dependency>
 
+    <!-- The clients that the tests of PostgreSQL's protocol drive. -->
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.15</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>7.1.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.hibernate.orm</groupId>
+      <artifactId>hibernate-core</artifactId>
+      <version>7.4.17.Final</version>
+      <scope>test</scope>
+    </dependency>
+
     <!-- splout-hadoop's optional libraries, which a release has. -->
     <dependency>
       <groupId>org.roaringbitmap</groupId>
