@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
-/** Tests what a client is told of a query besides its rows: its mistakes and its parameters. */
+/** Tests what a client is told of a query beyond its values: mistakes, parameters and digits. */
 class DescriptionsTest {
   @TempDir static Path folder;
   @AutoClose private static RealPostgres server;
@@ -78,7 +78,6 @@ class DescriptionsTest {
         "SELECT id FROM orders WHERE count(*) > 1",
         "SELECT id FROM orders ORDER BY 2",
         "SELECT d::int FROM orders",
-        "SELECT lower(n) FROM orders",
         "SELECT 'unfinished"
       })
   void aMistakeHasTheStateAndThePositionThatPostgresGives(String sql) {
@@ -117,9 +116,10 @@ class DescriptionsTest {
           SELECT s SIMILAR TO 'a' FROM orders | SIMILAR TO
           SELECT ts::time FROM orders | the type time
           SELECT corr(n, m) FROM orders | corr
+          SELECT to_char(x, '9.99') FROM orders | to_char(double precision
           SELECT s FROM orders ORDER BY s COLLATE en_US | collation
           SELECT orders FROM orders | whole row
-          SELECT (n / 3.0)::text FROM orders | Round it first
+          SELECT (n / 3.0)::text FROM orders | round(..., 2)
           SELECT 1 FROM orders, pg_class | catalog
           """)
   void aMissingConstructIsNamed(String sql, String construct) {
@@ -128,13 +128,26 @@ class DescriptionsTest {
     assertThat(error.getMessage()).contains(construct);
   }
 
-  @Test
-  void aMeanOfNoRowsIsNull() throws SQLException {
-    try (Statement statement = splout.createStatement();
-        ResultSet row =
-            statement.executeQuery("SELECT sum(m::int) / count(*) FROM orders WHERE id < 0")) {
-      assertThat(row.next()).isTrue();
-      assertThat(row.getObject(1)).isNull();
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT sum(m::int) / count(*) FROM orders WHERE id < 0",
+        "SELECT coalesce(round(x::numeric, 2), 0) FROM orders ORDER BY id",
+        "SELECT '$' || CASE WHEN m > 1 THEN round(x::numeric, 2) ELSE 0 END FROM orders ORDER BY id",
+        "SELECT sum(CASE WHEN m > 1 THEN n * 1.50 ELSE 0 END) FROM visits GROUP BY k ORDER BY k"
+      })
+  void numbersAreSpeltAsPostgresSpellsThem(String sql) throws SQLException {
+    assertThat(texts(splout, sql)).isEqualTo(texts(postgres, sql));
+  }
+
+  private static List<String> texts(Connection connection, String sql) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(sql)) {
+      List<String> texts = new ArrayList<>();
+      while (rows.next()) {
+        texts.add(rows.getString(1));
+      }
+      return texts;
     }
   }
 

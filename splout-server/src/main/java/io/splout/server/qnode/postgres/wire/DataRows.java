@@ -41,7 +41,7 @@ public final class DataRows {
       } catch (PgError e) {
         out.dropUnfinished();
         throw new PgError(
-            e.state(), "%s, in the column \"%.100s\"".formatted(e.getMessage(), column.name()));
+            e.state(), "column \"%.100s\": %s".formatted(column.name(), e.getMessage()));
       }
     }
     out.end();

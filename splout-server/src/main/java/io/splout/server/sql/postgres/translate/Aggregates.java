@@ -2,6 +2,7 @@ package io.splout.server.sql.postgres.translate;
 
 import io.splout.server.sql.postgres.syntax.PgExpr;
 import io.splout.server.sql.postgres.syntax.PgSelect;
+import io.splout.server.sql.postgres.value.PgColumn;
 import io.splout.server.sql.postgres.value.PgError;
 import io.splout.server.sql.postgres.value.PgType;
 import io.splout.server.sql.postgres.value.SqlState;
@@ -160,6 +161,10 @@ final class Aggregates {
       boolean isWide = type == PgType.INT8 || type == PgType.NUMERIC;
       return Value.of(sql, isWide ? PgType.NUMERIC : PgType.INT8).withScale(0);
     }
+    if (name.equals("sum") && value.scale() < PgColumn.ANY_SCALE) {
+      Expr digits = Sql.integer(PgColumn.digitsOfReals(value.scale()));
+      return value.with(Sql.of("iif(typeof(?1) = 'real', round(?1, ?2), ?1)", sql, digits));
+    }
     // Rounding to a numeric's digits removes the error of adding decimals as reals.
     Value result =
         Value.of(type == PgType.NUMERIC ? Sql.java("numeric", List.of(sql)) : sql, PgType.NUMERIC);
@@ -213,6 +218,9 @@ final class Aggregates {
   }
 
   private Value percentile(Value sorted, Value fraction, boolean descending, Clauses clauses) {
+    if (sorted.type() == PgType.INTERVAL || fraction.type().isArray()) {
+      throw PgError.unsupported("percentile_cont of intervals, or with an array of fractions,", -1);
+    }
     Expr number = translator.coercions.require(sorted, PgType.FLOAT8, "the sorted value").sql();
     Expr share = translator.coercions.require(fraction, PgType.FLOAT8, "the fraction").sql();
     return Value.of(

@@ -84,6 +84,31 @@ final class Coercions {
     return converted.stream().map(value -> value.withScale(scale)).toList();
   }
 
+  /**
+   * Unifies the values among which a CASE or a COALESCE chooses. The chosen numeric keeps its own
+   * scale, which can be told later if all are whole numbers or have one other scale.
+   */
+  List<Value> choices(List<Value> values, String construct) {
+    List<Value> unified = unify(values, construct);
+    if (unified.get(0).type() != PgType.NUMERIC || unified.get(0).scale() != PgColumn.ANY_SCALE) {
+      return unified;
+    }
+    List<Value> own = values.stream().map(value -> cast(value, PgType.NUMERIC)).toList();
+    List<Integer> digits =
+        own.stream()
+            .filter(value -> !value.isNull() && value.scale() != 0)
+            .map(value -> PgColumn.digitsOfReals(value.scale()))
+            .distinct()
+            .toList();
+    if (digits.size() != 1 || digits.get(0) == PgColumn.ANY_SCALE) {
+      return unified;
+    }
+    return own.stream()
+        .map(value -> value.scale() > 0 ? value.with(new Expr.Cast(value.sql(), "REAL")) : value)
+        .map(value -> value.withScale(PgColumn.scaleOfReals(digits.get(0))))
+        .toList();
+  }
+
   static String typeNames(List<Value> values, String separator) {
     return values.stream()
         .limit(10)
@@ -171,11 +196,13 @@ final class Coercions {
   /** PostgreSQL gives a quotient a number of digits that Splout does not work out. */
   static void requireKnownDigits(Value value) {
     if (value.type() == PgType.NUMERIC_ARRAY
-        || (value.type() == PgType.NUMERIC && value.scale() < 0 && !value.isNull())) {
+        || (value.type() == PgType.NUMERIC
+            && value.scale() == PgColumn.ANY_SCALE
+            && !value.isNull())) {
       throw new PgError(
           SqlState.FEATURE_NOT_SUPPORTED,
           "making text of a numeric whose digits after the point vary, such as a quotient, is not"
-              + " supported by Splout. Round it first, as in round(x, 2).");
+              + " supported by Splout. Put round(..., 2) around the whole number.");
     }
   }
 

@@ -170,7 +170,7 @@ final class Expressions {
     // As in PostgreSQL, the ELSE has the first say in the result's type.
     List<Value> branches = translateAll(written.results(), scope);
     Collections.rotate(branches, 1);
-    List<Value> results = translator.coercions.unify(branches, "CASE");
+    List<Value> results = translator.coercions.choices(branches, "CASE");
     for (int i = 0; i < tests.size(); i++) {
       operands.addAll(List.of(tests.get(i), results.get(i + 1).sql()));
     }

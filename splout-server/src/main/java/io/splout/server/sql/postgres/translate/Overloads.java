@@ -114,10 +114,8 @@ final class Overloads {
                     given.size() == 1 ? name + " " : "",
                     Coercions.typeNames(given, " " + name + " "))
             : "function %.63s(%s)".formatted(shown, Coercions.typeNames(given, ", "));
-    boolean hasOtherForms =
-        Predicates.COMPARISONS.containsKey(name)
-            || (!isOperator(name) && !Signatures.named(name).isEmpty());
-    return hasOtherForms
+    // Of a function, Splout cannot tell whether PostgreSQL has a form for these types.
+    return Predicates.COMPARISONS.containsKey(name)
         ? new PgError(
             SqlState.UNDEFINED_FUNCTION,
             described + " does not exist. Cast a value to the type that is meant.")

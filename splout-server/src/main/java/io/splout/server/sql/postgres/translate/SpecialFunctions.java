@@ -35,7 +35,7 @@ final class SpecialFunctions {
     boolean single = arguments.size() == 1;
     return switch (name) {
       case "coalesce" -> {
-        List<Value> choices = coercions.unify(arguments, "COALESCE");
+        List<Value> choices = coercions.choices(arguments, "COALESCE");
         yield choices.get(0).with(coalesce(Value.sqlOf(choices)));
       }
       case "greatest", "least" -> extreme(name, coercions.unify(arguments, name));

@@ -111,8 +111,8 @@ final class Tables {
   private PgError missing(PgSelect.Table written) {
     String advice =
         schema.tables().isEmpty()
-            ? " This database has no manifest that lists tables. Connect to a tablespace that"
-                + " generate has built."
+            ? " This database shows no tables. Connect to a tablespace, which psql lists with \\l."
+                + " It needs the manifest that generate writes."
             : Spelling.didYouMean(
                 written.name(), UserTable.allOf(schema).stream().map(UserTable::name).toList());
     List<String> parts = new ArrayList<>(written.qualifiers());

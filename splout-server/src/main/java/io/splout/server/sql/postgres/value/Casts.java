@@ -113,7 +113,7 @@ public final class Casts {
 
   /** Prints a value that goes on as text, where even a zero at the end of a number matters. */
   public static String exactText(Object value, PgType type, int scale, ZoneId zone) {
-    if (scale < 0 && (type == NUMERIC || type == NUMERIC_ARRAY)) {
+    if (scale == PgColumn.ANY_SCALE && (type == NUMERIC || type == NUMERIC_ARRAY)) {
       throw new PgError(
           SqlState.FEATURE_NOT_SUPPORTED,
           "A cast to text of a numeric whose scale varies is not supported by Splout."

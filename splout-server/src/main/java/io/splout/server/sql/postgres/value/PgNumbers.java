@@ -78,7 +78,8 @@ public final class PgNumbers {
   }
 
   /** Returns a numeric with the digits that it shows. See {@link PgColumn#scale}. */
-  static BigDecimal shown(Object value, int scale) {
+  static BigDecimal shown(Object value, int declared) {
+    int scale = declared < 0 && value instanceof Long ? 0 : PgColumn.digitsOfReals(declared);
     BigDecimal decimal = decimal(value);
     BigDecimal shown =
         decimal.setScale(scale < 0 ? Math.max(decimal.scale(), 0) : scale, RoundingMode.HALF_UP);
@@ -251,6 +252,6 @@ public final class PgNumbers {
     return new PgError(
         SqlState.NUMERIC_VALUE_OUT_OF_RANGE,
         "A numeric needs more digits than Splout keeps, which is 15 unless it is a bigint."
-            + " Round it, or compute with double precision.");
+            + " Keep fewer digits after the point, or compute with double precision.");
   }
 }
