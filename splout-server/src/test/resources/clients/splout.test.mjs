@@ -7,7 +7,7 @@ import { test } from "node:test";
 
 const qnode = process.env.QNODE;
 const source = await (await fetch(`${qnode}/splout.js`)).text();
-const { SploutClient, SploutDate, SploutError, parseJson } = await import(
+const { SploutClient, SploutDate, SploutError, SploutReal, parseJson } = await import(
   `data:text/javascript,${encodeURIComponent(source)}`
 );
 const client = new SploutClient({ qnodes: qnode });
@@ -69,6 +69,28 @@ test("values come back as they went", async () => {
   assert.deepEqual(parseJson('{"9007199254740993":[9007199254740992,9007199254740992.0]}'), {
     "9007199254740993": [2n ** 53n, 2 ** 53],
   });
+});
+
+test("parseJson keeps each kind of number, wherever it stands", () => {
+  // Each case is the text, its value, and whether it is a whole REAL.
+  const cases = [["0", 0], ["-120", -120], ["2.5", 2.5], ["2.50", 2.5], ["1e-3", 0.001], ["9e999", Infinity],
+    ["9007199254740991", 2 ** 53 - 1], ["9007199254740992", 2n ** 53n], ["-9007199254740993", -(2n ** 53n) - 1n],
+    ["0.30000000000000004", 0.1 + 0.2], ["2.0", 2, true], ["-0.0", -0, true], ["1E2", 100, true],
+    ["1.0e+20", 1e20, true], ["0.99999999999999999999", 1, true], ["null", null], ["false", false],
+    ['"\\\\"', "\\"], ['"\\" 2.0 9007199254740993"', '" 2.0 9007199254740993']];
+  for (const reals of [false, true]) {
+    const expected = ([, value, whole]) => (reals && whole ? new SploutReal(value) : value);
+    for (const a of cases) {
+      assert.deepEqual(parseJson(a[0], { reals }), expected(a));
+      for (const b of cases) {
+        const parsed = parseJson(`[${a[0]},{"__proto__": ${b[0]}},[${b[0]} ]]`, { reals });
+        assert.deepEqual(parsed, [expected(a), { ["__proto__"]: expected(b) }, [expected(b)]]);
+      }
+    }
+  }
+  for (const broken of ["{9007199254740993:1}", "09007199254740993", "[1e5-2]", '"9007199254740993', "2.0.0"]) {
+    assert.throws(() => parseJson(broken, { reals: true }), SyntaxError);
+  }
 });
 
 test("any column name is data", async () => {

@@ -61,6 +61,8 @@
 const AVOID_MILLIS = 10_000;
 const LONGEST_TIMER_MILLIS = 2 ** 31 - 1;
 const DAY_MILLIS = 86_400_000;
+/** From here up, a double cannot hold every integer. */
+const FIRST_UNSAFE = 2 ** 53;
 const TIME = /^(\d{4}|[+-]\d{4,6})-(\d\d)-(\d\d)(?:[T ](\d\d:\d\d:\d\d)(?:\.(\d+))?Z?)?$/;
 
 /** Every failure but an abort, which rejects with its signal's reason. */
@@ -370,19 +372,25 @@ function result({ columns, types: given, rows, version, route, shards, millis },
   /** @type {Type[]} */
   const types = Array.from(columns, (_, i) => given?.[i] ?? "any");
   const asDate = types.map((type) => dates && (type === "date" || type === "timestamp"));
-  const values = rows.map((/** @type {any[]} */ row) => row.map((value, i) => cell(value, asDate[i])));
+  for (const row of rows) {
+    for (let i = 0; i < row.length; i++) {
+      if (asDate[i] || typeof row[i] === "object") {
+        row[i] = cell(row[i], asDate[i]);
+      }
+    }
+  }
   /** @type {Record<string, Value>[] | undefined} */
   let objects;
   return {
     columns,
     types,
-    rows: values,
+    rows,
     version,
     route,
     shards,
     millis,
     get objects() {
-      return (objects ??= byName(columns, values));
+      return (objects ??= byName(columns, rows));
     },
   };
 }
@@ -456,7 +464,11 @@ export function distinctNames(columns) {
 /** @param {string} base64 */
 function bytes(base64) {
   const text = atob(base64);
-  return new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+  const decoded = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) {
+    decoded[i] = text.charCodeAt(i);
+  }
+  return decoded;
 }
 
 /**
@@ -510,26 +522,84 @@ export function stringifyJson(value) {
  * @returns {any}
  */
 export function parseJson(text, { reals } = {}) {
-  if (!reals && !/\d{16}/.test(text)) {
-    return JSON.parse(text);
-  }
-  const first = 2 ** 53;
   /** @type {(number | bigint | SploutReal)[]} */
-  const large = [];
-  let inString = false;
-  const marked = text.replace(/\\.|"|-?\d[\d.eE+-]*/g, (token) => {
-    if (token === '"') {
-      inString = !inString;
-    }
-    const wholeReal = reals && /[.eE]/.test(token) && Number.isInteger(Number(token));
-    if (inString || !(wholeReal || Math.abs(Number(token)) >= first)) {
-      return token;
-    }
+  const setAside = [];
+  let marked = "";
+  let copied = 0;
+  forEachDoubtfulNumber(text, Boolean(reals), (start, end) => {
+    const token = text.slice(start, end);
     const number = JSON.parse(token);
-    large.push(wholeReal ? new SploutReal(number) : /^-?\d+$/.test(token) ? BigInt(token) : number);
-    return String(first + 2 * (large.length - 1));
+    const integer = !/[.eE]/.test(token);
+    const wholeReal = reals && !integer && Number.isInteger(number);
+    if (wholeReal || Math.abs(number) >= FIRST_UNSAFE) {
+      marked += text.slice(copied, start) + (FIRST_UNSAFE + 2 * setAside.length);
+      copied = end;
+      setAside.push(wholeReal ? new SploutReal(number) : integer ? BigInt(token) : number);
+    }
   });
-  return JSON.parse(marked, (_, value) =>
-    typeof value === "number" && value >= first ? large[(value - first) / 2] : value,
+  return setAside.length === 0 ? JSON.parse(text) : restored(JSON.parse(marked + text.slice(copied)), setAside);
+}
+
+/**
+ * Finds the numbers in JSON text that may be past 2^53 - 1, and with `reals` those that may be whole
+ * although they have a fraction. It compares character codes because a large result has a million
+ * values, and a regular expression that stops at each takes longer than JSON.parse does.
+ * @param {string} text
+ * @param {boolean} reals
+ * @param {(start: number, end: number) => void} visit
+ */
+function forEachDoubtfulNumber(text, reals, visit) {
+  const [quote, backslash, plus, minus, point, zero, nine, smallE, capitalE] = Array.from('"\\+-.09eE', (sign) =>
+    sign.charCodeAt(0),
   );
+  for (let at = 0; at < text.length; ) {
+    const start = at;
+    let code = text.charCodeAt(at++);
+    if (code === quote) {
+      while (at < text.length && (code = text.charCodeAt(at++)) !== quote) {
+        at += code === backslash ? 1 : 0;
+      }
+    } else if (code === minus || (code >= zero && code <= nine)) {
+      let fraction = false;
+      let exponent = false;
+      for (; at < text.length; at++) {
+        code = text.charCodeAt(at);
+        if (code === point) {
+          fraction = true;
+        } else if (code === smallE || code === capitalE) {
+          exponent = true;
+        } else if ((code < zero || code > nine) && code !== plus && code !== minus) {
+          break;
+        }
+      }
+      // A double keeps 15 digits, so a shorter number with a fraction is whole only if it ends in 0.
+      if (at - start > 15 || exponent || (reals && fraction && text.charCodeAt(at - 1) === zero)) {
+        visit(start, at);
+      }
+    }
+  }
+}
+
+/**
+ * Puts back, in place, the numbers that parseJson set aside. A reviver would be several times slower.
+ * @param {any} value
+ * @param {unknown[]} setAside
+ */
+function restored(value, setAside) {
+  if (typeof value === "number") {
+    return value >= FIRST_UNSAFE ? setAside[(value - FIRST_UNSAFE) / 2] : value;
+  }
+  if (Array.isArray(value)) {
+    for (let i = 0; i < value.length; i++) {
+      const item = value[i];
+      if (typeof item === "object" || (typeof item === "number" && item >= FIRST_UNSAFE)) {
+        value[i] = restored(item, setAside);
+      }
+    }
+  } else if (typeof value === "object" && value !== null) {
+    for (const name of Object.keys(value)) {
+      value[name] = restored(value[name], setAside);
+    }
+  }
+  return value;
 }

@@ -21,7 +21,7 @@ const WIDE = /[\u0900-\u{10ffff}]/gu;
 export function grid({ columns, rows }) {
   const body = h("tbody");
   const most = Math.max(48, Math.floor(CELL_CHARACTERS / columns.length));
-  const widths = [String(rows.length).length, ...columns.map((name, i) => width(name, rows, i, most))];
+  const widths = [String(rows.length).length, ...columnWidths(columns, rows, most)];
   const head = ["#", ...columns].map((name, i) => {
     const numeric = i === 0 || isNumber(rows[0]?.[i - 1]);
     const header = h("th", { scope: "col", title: name, class: numeric ? "num" : null }, marked(name));
@@ -118,16 +118,22 @@ function marked(text) {
 
 /**
  * In Latin letters. Every row counts, so that no number is cut and no column moves while scrolling.
- * @param {string} name
+ * @param {string[]} columns
  * @param {Value[][]} rows
- * @param {number} column
  * @param {number} most
  */
-function width(name, rows, column, most) {
+function columnWidths(columns, rows, most) {
   const letters = (/** @type {string} */ text) => text.length + (text.match(WIDE)?.length ?? 0);
-  let widest = letters(name);
-  for (let row = 0; row < rows.length && widest < most; row++) {
-    widest = Math.max(widest, letters(label(rows[row][column], most)));
+  const widths = columns.map(letters);
+  for (const row of rows) {
+    for (let i = 0; i < widths.length; i++) {
+      if (widths[i] < most) {
+        const text = label(row[i], most);
+        // Only text can have wide letters, and they can at most double its width.
+        const mayWiden = typeof row[i] === "string" && 2 * text.length > widths[i];
+        widths[i] = Math.max(widths[i], mayWiden ? letters(text) : text.length);
+      }
+    }
   }
-  return Math.min(widest, most);
+  return widths.map((width) => Math.min(width, most));
 }
