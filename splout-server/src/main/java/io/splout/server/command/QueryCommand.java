@@ -67,12 +67,10 @@ public final class QueryCommand implements Callable<Integer> {
     query = partition == null ? query.key(key.toArray()) : query.partition(partition);
     Result result = qnodes.client(common.settings()).query(query);
     PrintWriter out = spec.commandLine().getOut();
-    QueryRows rows = QueryRows.of(result);
-    format.print(rows, out);
+    long changed = format.print(QueryRows.of(result), out);
     out.flush();
     PrintWriter err = spec.commandLine().getErr();
     err.println(routeOf(result));
-    long changed = format.changedValues(rows);
     if (changed > 0) {
       err.printf(
           "Changed %s value%s to be safe in a spreadsheet or terminal."

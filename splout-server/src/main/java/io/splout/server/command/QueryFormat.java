@@ -13,14 +13,11 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,16 +31,6 @@ enum QueryFormat {
   EXACT_CSV,
   JSON;
 
-  /**
-   * Matches control characters, and the Unicode marks that change the direction of the text around
-   * them.
-   */
-  private static final String CONTROL = "[\\p{Cc}\\u202a-\\u202e\\u2066-\\u2069]";
-
-  private static final Pattern ANY_CONTROL = Pattern.compile(CONTROL);
-  private static final Pattern CSV_CONTROL = Pattern.compile("(?!\\t|\\r?\\n)" + CONTROL);
-  private static final Pattern FORMULA = Pattern.compile("\\s*[=+@-]");
-
   /** A value longer than this is printed whole, but does not widen its column in the other rows. */
   private static final int WIDEST_COLUMN = 80;
 
@@ -53,34 +40,52 @@ enum QueryFormat {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
-  /** Counts the values and column names that a reader of this format would get back changed. */
-  long changedValues(QueryRows result) {
-    if (this != CSV) {
-      return 0;
-    }
-    Stream<String> values =
-        result.rows().stream()
-            .flatMap(List::stream)
-            .filter(cell -> cell.kind() != CellKind.NUMBER)
-            .map(Cell::text);
-    return Stream.concat(result.columns().stream(), values)
-        .filter(text -> !csvText(text).equals(text))
-        .count();
-  }
-
-  void print(QueryRows result, PrintWriter out) throws IOException {
+  /**
+   * Prints the rows, and returns how many values and column names a reader of this format would get
+   * back changed.
+   */
+  long print(QueryRows result, PrintWriter out) throws IOException {
+    SpreadsheetGuard guard = new SpreadsheetGuard();
     switch (this) {
       case TABLE -> table(result, out);
-      case CSV -> csv(result, QueryFormat::csvText, out);
+      case CSV -> csv(result, guard, out);
       case EXACT_CSV -> csv(result, UnaryOperator.identity(), out);
       case JSON -> json(result, out);
+    }
+    return guard.changed;
+  }
+
+  /** Makes text safe in a spreadsheet and a terminal, and counts the texts that this changes. */
+  private static final class SpreadsheetGuard implements UnaryOperator<String> {
+    private long changed;
+
+    @Override
+    public String apply(String text) {
+      String safe = escaped(text, /* keepLayout= */ true);
+      if (isFormula(text)) {
+        safe = "'" + safe;
+      }
+      if (safe.length() != text.length()) {
+        changed++;
+      }
+      return safe;
+    }
+
+    private static boolean isFormula(String text) {
+      for (int i = 0; i < text.length(); i++) {
+        char c = text.charAt(i);
+        if (c != ' ' && (c < '\t' || c > '\r')) {
+          return c == '=' || c == '+' || c == '@' || c == '-';
+        }
+      }
+      return false;
     }
   }
 
   private static void table(QueryRows result, PrintWriter out) {
     List<List<Cell>> lines = new ArrayList<>();
-    lines.add(result.columns().stream().map(name -> shown(new Cell(CellKind.TEXT, name))).toList());
-    result.rows().forEach(row -> lines.add(row.stream().map(QueryFormat::shown).toList()));
+    lines.add(shown(result.columns().stream().map(name -> new Cell(CellKind.TEXT, name)).toList()));
+    result.rows().forEach(row -> lines.add(shown(row)));
     int[] widths = new int[result.columns().size()];
     for (List<Cell> line : lines) {
       for (int i = 0; i < widths.length; i++) {
@@ -92,28 +97,37 @@ enum QueryFormat {
         Arrays.stream(widths)
             .mapToObj(width -> new Cell(CellKind.TEXT, "-".repeat(width)))
             .toList());
+    char[] spaces = " ".repeat(WIDEST_COLUMN).toCharArray();
+    StringBuilder text = new StringBuilder();
     for (List<Cell> line : lines) {
+      text.setLength(0);
       for (int i = 0; i < widths.length; i++) {
         Cell cell = line.get(i);
-        String padding = " ".repeat(Math.max(0, widths[i] - width(cell)));
+        int padding = Math.max(0, widths[i] - width(cell));
         boolean last = i == widths.length - 1;
-        out.print(
-            cell.kind() == CellKind.NUMBER
-                ? padding + cell.text()
-                : cell.text() + (last ? "" : padding));
-        out.print(last ? "\n" : "  ");
+        if (cell.kind() == CellKind.NUMBER) {
+          text.append(spaces, 0, padding).append(cell.text());
+        } else {
+          text.append(cell.text()).append(spaces, 0, last ? 0 : padding);
+        }
+        text.append(last ? "\n" : "  ");
       }
+      out.append(text);
     }
   }
 
-  private static Cell shown(Cell cell) {
-    return new Cell(
-        cell.kind(),
-        switch (cell.kind()) {
-          case NULL -> "NULL";
-          case BLOB -> "base64:" + cell.text();
-          case NUMBER, TEXT -> escaped(ANY_CONTROL, cell.text());
-        });
+  private static List<Cell> shown(List<Cell> row) {
+    List<Cell> cells = new ArrayList<>(row.size());
+    for (Cell cell : row) {
+      cells.add(
+          switch (cell.kind()) {
+            case NUMBER -> cell;
+            case NULL -> new Cell(cell.kind(), "NULL");
+            case BLOB -> new Cell(cell.kind(), "base64:" + cell.text());
+            case TEXT -> new Cell(cell.kind(), escaped(cell.text(), /* keepLayout= */ false));
+          });
+    }
+    return cells;
   }
 
   private static int width(Cell cell) {
@@ -134,7 +148,9 @@ enum QueryFormat {
         // Many readers skip a blank line, and would lose the row.
         csv.writeRecord("");
       } else {
-        csv.writeRecord(row.stream().map(cell -> csvField(cell, guard)).toArray(String[]::new));
+        CsvWriter.CsvWriterRecord fields = csv.writeRecord();
+        row.forEach(cell -> fields.writeField(csvField(cell, guard)));
+        fields.endRecord();
       }
     }
     csv.flush();
@@ -146,10 +162,6 @@ enum QueryFormat {
       case NUMBER -> cell.text();
       case TEXT, BLOB -> guard.apply(cell.text());
     };
-  }
-
-  private static String csvText(String text) {
-    return (FORMULA.matcher(text).lookingAt() ? "'" : "") + escaped(CSV_CONTROL, text);
   }
 
   /**
@@ -168,11 +180,15 @@ enum QueryFormat {
     }
     String separator = "\n";
     out.print("[");
+    StringBuilder text = new StringBuilder();
     for (List<Cell> row : result.rows()) {
-      out.print(
-          IntStream.range(0, names.size())
-              .mapToObj(i -> names.get(i) + ":" + jsonValue(row.get(i)))
-              .collect(Collectors.joining(",", separator + "{", "}")));
+      text.setLength(0);
+      text.append(separator).append('{');
+      for (int i = 0; i < names.size(); i++) {
+        text.append(i == 0 ? "" : ",").append(names.get(i)).append(':');
+        text.append(jsonValue(row.get(i)));
+      }
+      out.append(text.append('}'));
       separator = ",\n";
     }
     out.print("\n]\n");
@@ -188,12 +204,37 @@ enum QueryFormat {
   }
 
   private static String quoted(String text) {
-    return escaped(ANY_CONTROL, new String(Json.write(text), UTF_8));
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c == '"' || c == '\\' || isControl(c) || Character.isSurrogate(c)) {
+        return escaped(new String(Json.write(text), UTF_8), /* keepLayout= */ false);
+      }
+    }
+    return '"' + text + '"';
   }
 
-  private static String escaped(Pattern controls, String text) {
-    return controls
-        .matcher(text)
-        .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
+  /**
+   * Writes each control character as a Unicode escape. With {@code keepLayout}, tabs and line ends
+   * stay as they are.
+   */
+  private static String escaped(String text, boolean keepLayout) {
+    StringBuilder safe = null;
+    int copied = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (isControl(c) && !(keepLayout && (c == '\t' || c == '\n' || text.startsWith("\r\n", i)))) {
+        safe = safe == null ? new StringBuilder() : safe;
+        safe.append(text, copied, i).append("\\u").append(HexFormat.of().toHexDigits(c));
+        copied = i + 1;
+      }
+    }
+    return safe == null ? text : safe.append(text, copied, text.length()).toString();
+  }
+
+  /** The Unicode marks that change the direction of the text around them count as controls too. */
+  private static boolean isControl(char c) {
+    return Character.isISOControl(c)
+        || (c >= 0x202a && c <= 0x202e)
+        || (c >= 0x2066 && c <= 0x2069);
   }
 }

@@ -2,13 +2,15 @@ package io.splout.server.command;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.splout.client.Result;
+import io.splout.client.Row;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A query's result with each value turned into text, ready to print. Numbers keep every digit. */
-record QueryRows(List<String> columns, List<List<Cell>> rows) {
+record QueryRows(List<String> columns, Iterable<List<Cell>> rows) {
   enum CellKind {
     NULL,
     NUMBER,
@@ -19,12 +21,16 @@ record QueryRows(List<String> columns, List<List<Cell>> rows) {
   /** One value. The text of a blob is its base64, and the text of a NULL is empty. */
   record Cell(CellKind kind, String text) {}
 
+  /** Turns each row into text as it is read, so that a large result is not held in memory twice. */
   static QueryRows of(Result result) {
     return new QueryRows(
-        result.columns(),
-        result.rows().stream()
-            .map(row -> row.values().stream().map(QueryRows::cell).toList())
-            .toList());
+        result.columns(), () -> result.rows().stream().map(QueryRows::cells).iterator());
+  }
+
+  private static List<Cell> cells(Row row) {
+    List<Cell> cells = new ArrayList<>(row.values().size());
+    row.values().forEach(value -> cells.add(cell(value)));
+    return cells;
   }
 
   private static Cell cell(@Nullable Object value) {
@@ -48,6 +54,9 @@ record QueryRows(List<String> columns, List<List<Cell>> rows) {
     String shortest = NumberOutput.toString(real, true);
     if (Math.abs(real) >= 1e15 || Math.abs(real) < 1e-6) {
       return shortest.replace("Infinity", "9e999");
+    }
+    if (shortest.indexOf('E') < 0) {
+      return shortest;
     }
     BigDecimal digits = new BigDecimal(shortest).stripTrailingZeros();
     return digits.setScale(Math.max(1, digits.scale())).toPlainString();

@@ -90,6 +90,18 @@ class QueryCommandTest {
   }
 
   @Test
+  void csvKeepsLineEndsAndGuardsAFormulaAfterSpace() {
+    answer =
+        """
+        {"columns":["@n"],"rows":[["a\\r\\nb\\tc\\n"],["a\\rb"],[" \\t+1"],["1+1"],["x\\u202ey"],[0.0],[1.0E-4]],
+        "route":"key","shards":[3]}""";
+    assertThat(run("shop", "SELECT 1", "--format", "csv")).isZero();
+    assertThat(out)
+        .hasToString("'@n\n\"a\r\nb\tc\n\"\na\\u000db\n' \t+1\n1+1\nx\\u202ey\n0.0\n0.0001\n");
+    assertThat(err.toString()).contains("Changed 4 values");
+  }
+
+  @Test
   void printsExactCsv() {
     assertThat(run("shop", "SELECT 1", "--format", "exact-csv")).isZero();
     assertThat(out)
