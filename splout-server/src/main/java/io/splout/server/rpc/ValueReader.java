@@ -82,7 +82,8 @@ public final class ValueReader {
     in.position(in.position() + 1 + bytes);
   }
 
-  private byte[] nextBytes() {
+  /** Reads the bytes of the text or blob that comes next. */
+  public byte[] nextBytes() {
     byte[] bytes = new byte[nextLength()];
     copyNext(bytes, 0);
     return bytes;

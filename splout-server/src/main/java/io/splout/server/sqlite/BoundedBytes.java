@@ -2,50 +2,51 @@ package io.splout.server.sqlite;
 
 import io.splout.error.SploutException;
 import io.splout.server.process.HeapBudget;
-import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.function.Supplier;
 
 /**
  * A growing byte buffer for one result. It throws rather than pass its size limit or the heap's
  * budget, and hands over its array without copying it.
  */
-final class BoundedBytes extends ByteArrayOutputStream {
+final class BoundedBytes extends OutputStream {
+  private static final int SMALLEST_CAPACITY = 128;
+
   private final int limit;
   private final Supplier<SploutException> tooLarge;
   private final HeapBudget.Lease lease;
+  private ByteBuffer bytes = ByteBuffer.allocate(0);
   private long temporaryBytes;
 
   BoundedBytes(int limit, Supplier<SploutException> tooLarge, HeapBudget.Lease lease) {
-    // Most results arrive in one write, which then sizes the array exactly.
-    super(0);
     this.limit = limit;
     this.tooLarge = tooLarge;
     this.lease = lease;
   }
 
   @Override
-  public synchronized void write(byte[] source, int offset, int length) {
-    makeRoom(length);
-    super.write(source, offset, length);
+  public void write(byte[] source, int offset, int length) {
+    room(length).put(source, offset, length);
   }
 
   @Override
-  public synchronized void write(int b) {
-    makeRoom(1);
-    super.write(b);
+  public void write(int b) {
+    room(1).put((byte) b);
   }
 
-  private void makeRoom(int length) {
-    if (length > limit - count) {
-      throw tooLarge.get();
-    }
-    if (length > buf.length - count) {
-      int capacity = (int) Math.min(limit, Math.max(2L * buf.length, count + length));
+  /** Returns the buffer, into which the caller may now put this many bytes. */
+  ByteBuffer room(int length) {
+    if (length > bytes.remaining()) {
+      if (length > limit - bytes.position()) {
+        throw tooLarge.get();
+      }
+      long doubled = Math.max(SMALLEST_CAPACITY, 2L * bytes.capacity());
+      int capacity = (int) Math.min(limit, Math.max(doubled, bytes.position() + length));
       lease.require(temporaryBytes + capacity);
-      buf = Arrays.copyOf(buf, capacity);
+      bytes = ByteBuffer.allocate(capacity).put(bytes.flip());
     }
+    return bytes;
   }
 
   /**
@@ -54,12 +55,12 @@ final class BoundedBytes extends ByteArrayOutputStream {
    */
   void reserveTemporary(long size) {
     if (size >= HeapBudget.SMALL_BYTES || temporaryBytes > 0) {
-      lease.require(size + buf.length);
+      lease.require(size + bytes.capacity());
       temporaryBytes = size;
     }
   }
 
   ByteBuffer buffer() {
-    return ByteBuffer.wrap(buf, 0, count);
+    return bytes.flip();
   }
 }

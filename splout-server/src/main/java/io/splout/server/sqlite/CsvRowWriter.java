@@ -9,7 +9,6 @@ import java.sql.SQLException;
 import java.util.Base64;
 import java.util.List;
 import org.sqlite.core.Codes;
-import org.sqlite.core.DB;
 
 /**
  * Writes one result as RFC 4180 CSV, with a header line, within the limits on rows and bytes.
@@ -23,14 +22,14 @@ final class CsvRowWriter implements RowWriter {
 
   private final List<String> columns;
   private final QueryLimits limits;
-  private final boolean utf8;
+
   private final BoundedBytes bytes;
   private int rows;
 
-  CsvRowWriter(List<String> columns, QueryLimits limits, HeapBudget.Lease lease, boolean utf8) {
+  CsvRowWriter(List<String> columns, QueryLimits limits, HeapBudget.Lease lease) {
     this.columns = columns;
     this.limits = limits;
-    this.utf8 = utf8;
+
     this.bytes = new BoundedBytes(limits.resultBytes(), limits::resultTooLarge, lease);
     for (int column = 0; column < columns.size(); column++) {
       writeField(columns.get(column).getBytes(UTF_8));
@@ -39,16 +38,16 @@ final class CsvRowWriter implements RowWriter {
   }
 
   @Override
-  public void writeRow(DB database, long statement) throws SQLException {
+  public void writeRow(RowValues row) throws SQLException {
     if (++rows > limits.rows()) {
       throw limits.tooManyRows();
     }
     for (int column = 0; column < columns.size(); column++) {
-      switch (database.column_type(statement, column)) {
-        case Codes.SQLITE_INTEGER -> write(Long.toString(database.column_long(statement, column)));
-        case Codes.SQLITE_FLOAT -> write(real(database.column_double(statement, column)));
-        case Codes.SQLITE_TEXT -> writeText(database, statement, column);
-        case Codes.SQLITE_BLOB -> writeBlob(database.column_blob(statement, column));
+      switch (row.type(column)) {
+        case Codes.SQLITE_INTEGER -> write(Long.toString(row.integer(column)));
+        case Codes.SQLITE_FLOAT -> write(real(row.real(column)));
+        case Codes.SQLITE_TEXT -> writeText(row.text(column));
+        case Codes.SQLITE_BLOB -> writeBlob(row.blob(column));
         default -> write(columns.size() == 1 ? "\"\"" : "");
       }
       endField(column);
@@ -68,15 +67,10 @@ final class CsvRowWriter implements RowWriter {
   }
 
   /** SQLite can store invalid UTF-8, so the text is decoded, which replaces the invalid bytes. */
-  private void writeText(DB database, long statement, int column) throws SQLException {
-    if (utf8) {
-      byte[] text = database.column_blob(statement, column);
-      bytes.reserveTemporary(4L * text.length);
-      writeField(new String(text, UTF_8).getBytes(UTF_8));
-      bytes.reserveTemporary(0);
-    } else {
-      writeField(database.column_text(statement, column).getBytes(UTF_8));
-    }
+  private void writeText(byte[] text) {
+    bytes.reserveTemporary(4L * text.length);
+    writeField(RowWriter.isAscii(text) ? text : new String(text, UTF_8).getBytes(UTF_8));
+    bytes.reserveTemporary(0);
   }
 
   private void writeBlob(byte[] blob) {
@@ -131,7 +125,7 @@ final class CsvRowWriter implements RowWriter {
     }
   }
 
-  private void write(String text) {
-    bytes.writeBytes(text.getBytes(UTF_8));
+  private void write(String ascii) {
+    bytes.write(ascii.getBytes(UTF_8), 0, ascii.length());
   }
 }

@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import org.sqlite.core.Codes;
-import org.sqlite.core.DB;
 
 /** Writes one result as JSON, straight from SQLite's values, within the limits on its size. */
 final class JsonRowWriter implements RowWriter {
@@ -19,20 +18,16 @@ final class JsonRowWriter implements RowWriter {
 
   private final ResultColumns columns;
   private final boolean objects;
-  private final boolean utf8;
+
   private final QueryLimits limits;
   private final BoundedBytes bytes;
   private final JsonGenerator json;
   private int rows;
 
   JsonRowWriter(
-      ResultColumns columns,
-      Encoding encoding,
-      QueryLimits limits,
-      HeapBudget.Lease lease,
-      boolean utf8)
+      ResultColumns columns, Encoding encoding, QueryLimits limits, HeapBudget.Lease lease)
       throws IOException {
-    this.utf8 = utf8;
+
     this.columns = columns;
     this.objects = encoding == Encoding.OBJECTS;
     this.limits = limits;
@@ -42,7 +37,7 @@ final class JsonRowWriter implements RowWriter {
   }
 
   @Override
-  public void writeRow(DB database, long statement) throws SQLException, IOException {
+  public void writeRow(RowValues row) throws SQLException, IOException {
     if (++rows > limits.rows()) {
       throw limits.tooManyRows();
     }
@@ -51,13 +46,13 @@ final class JsonRowWriter implements RowWriter {
       json.writeStartObject();
       for (int column = 0; column < count; column++) {
         json.writeFieldName(columns.keys().get(column));
-        writeValue(database, statement, column);
+        writeValue(row, column);
       }
       json.writeEndObject();
     } else {
       json.writeStartArray();
       for (int column = 0; column < count; column++) {
-        writeValue(database, statement, column);
+        writeValue(row, column);
       }
       json.writeEndArray();
     }
@@ -70,31 +65,27 @@ final class JsonRowWriter implements RowWriter {
     return new ShardReply.Rows(columns.names(), bytes.buffer());
   }
 
-  private void writeValue(DB database, long statement, int column)
-      throws SQLException, IOException {
-    switch (database.column_type(statement, column)) {
-      case Codes.SQLITE_INTEGER -> json.writeNumber(database.column_long(statement, column));
-      case Codes.SQLITE_FLOAT -> writeReal(database.column_double(statement, column));
-      case Codes.SQLITE_TEXT -> writeText(database, statement, column);
-      case Codes.SQLITE_BLOB -> writeBlob(database.column_blob(statement, column));
+  private void writeValue(RowValues row, int column) throws SQLException, IOException {
+    switch (row.type(column)) {
+      case Codes.SQLITE_INTEGER -> json.writeNumber(row.integer(column));
+      case Codes.SQLITE_FLOAT -> writeReal(row.real(column));
+      case Codes.SQLITE_TEXT -> writeText(row.text(column));
+      case Codes.SQLITE_BLOB -> writeBlob(row.blob(column));
       default -> json.writeNull();
     }
   }
 
   /**
-   * SQLite can store invalid UTF-8 and JSON cannot, so the text is decoded, which replaces the
-   * invalid bytes.
+   * SQLite can store invalid UTF-8 and JSON cannot, so text that is not ASCII is decoded, which
+   * replaces the invalid bytes.
    */
-  private void writeText(DB database, long statement, int column) throws SQLException, IOException {
-    if (utf8) {
-      // The text is read as bytes first, so that its size is reserved in the heap's budget before
-      // it is decoded.
-      byte[] text = database.column_blob(statement, column);
+  private void writeText(byte[] text) throws IOException {
+    if (RowWriter.isAscii(text)) {
+      json.writeUTF8String(text, 0, text.length);
+    } else {
       bytes.reserveTemporary(3L * text.length);
       json.writeString(new String(text, StandardCharsets.UTF_8));
       bytes.reserveTemporary(0);
-    } else {
-      json.writeString(database.column_text(statement, column));
     }
   }
 

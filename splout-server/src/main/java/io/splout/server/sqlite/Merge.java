@@ -7,8 +7,10 @@ import io.splout.schema.Column;
 import io.splout.server.process.HeapBudget;
 import io.splout.server.rpc.ShardReply;
 import io.splout.server.rpc.ShardRequest.Encoding;
+import io.splout.server.rpc.ValueReader;
 import io.splout.server.sql.syntax.InitStatements;
 import io.splout.server.sql.syntax.StageTable;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -148,6 +150,30 @@ public final class Merge implements AutoCloseable {
       BoundStatement query, List<String> names, List<String> initStatements, Encoding encoding) {
     return inSqlite(
         database -> run(database, query, ResultColumns.of(names), initStatements, encoding));
+  }
+
+  /**
+   * Makes the result from the parts that have been added, one after another, without loading them.
+   * That saves most of the time of a query that has nothing to sort or to combine.
+   */
+  public ShardReply.Rows concatenate(List<String> names, Encoding encoding) {
+    try {
+      RowWriter writer = RowWriter.of(encoding, ResultColumns.of(names), limits, resultLease);
+      for (ShardReply.Rows part = takeFirst(); part != null; part = takeFirst()) {
+        requireWanted();
+        if (part.columns().size() != names.size()) {
+          throw new IllegalStateException("Cannot call " + part.columns() + " " + names);
+        }
+        ValueReader values = new ValueReader(part.rows());
+        RowValues row = new RowValues.OfPart(values);
+        while (values.hasNext()) {
+          writer.writeRow(row);
+        }
+      }
+      return writer.finish();
+    } catch (IOException | SQLException e) {
+      throw new IllegalStateException("Cannot copy rows in memory", e);
+    }
   }
 
   private interface Work<T> {

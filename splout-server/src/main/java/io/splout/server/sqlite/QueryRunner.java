@@ -21,16 +21,19 @@ final class QueryRunner {
 
   private final ShardPool pool;
   private final QueryHistory history;
+  private final DiskReads diskReads;
   private final QueryLimits limits;
   private final BiConsumer<ShardId, String> onDamage;
 
   QueryRunner(
       ShardPool pool,
       QueryHistory history,
+      DiskReads diskReads,
       QueryLimits limits,
       BiConsumer<ShardId, String> onDamage) {
     this.pool = pool;
     this.history = history;
+    this.diskReads = diskReads;
     this.limits = limits;
     this.onDamage = onDamage;
   }
@@ -45,7 +48,7 @@ final class QueryRunner {
       if (lane == Lane.SHORT && history.isUninterruptible(running.shape)) {
         return null;
       }
-      ShardConnection connection = pool.takeIdle(running.shard);
+      ShardPool.Pooled connection = pool.takeIdle(running.shard);
       if (connection == null) {
         if (lane == Lane.CALLER) {
           return null;
@@ -64,7 +67,7 @@ final class QueryRunner {
     }
   }
 
-  private ShardConnection connect(RunningQuery running) {
+  private ShardPool.Pooled connect(RunningQuery running) {
     try {
       return pool.connect(running.shard);
     } catch (SQLException e) {
@@ -72,9 +75,12 @@ final class QueryRunner {
     }
   }
 
-  private @Nullable ShardReply run(RunningQuery running, Lane lane, ShardConnection connection) {
+  private @Nullable ShardReply run(RunningQuery running, Lane lane, ShardPool.Pooled pooled) {
+    ShardConnection connection = pooled.connection;
     // A shape that is usually slow still gets a brief try, since it may be quick for this key.
-    Lane budget = lane == Lane.SHORT && history.isSlow(running.shape) ? Lane.CALLER : lane;
+    // While the disk is busy every shape seems slow, so the history says nothing then.
+    boolean isSlow = history.isSlow(running.shape) && !diskReads.isBusy();
+    Lane budget = lane == Lane.SHORT && isSlow ? Lane.CALLER : lane;
     long start = System.nanoTime();
     long allowed = Math.min(budget.budgetNanos(), running.deadlineNanos - start);
     boolean damaged = false;
@@ -100,9 +106,9 @@ final class QueryRunner {
       running.runOn(null);
       long end = System.nanoTime();
       if (damaged) {
-        pool.discard(running.shard, connection);
+        pool.discard(pooled);
       } else {
-        pool.giveBack(running.shard, connection, end);
+        pool.giveBack(pooled, end, running.isPart());
       }
       if (lane != Lane.LONG && end - start > UNINTERRUPTIBLE_NANOS) {
         history.recordUninterruptible(running.shape);

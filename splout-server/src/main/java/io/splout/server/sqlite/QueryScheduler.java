@@ -23,9 +23,15 @@ import org.slf4j.LoggerFactory;
 final class QueryScheduler {
   private static final Logger LOG = LoggerFactory.getLogger(QueryScheduler.class);
 
+  /** How many short queries may wait for the disk at once. An SSD serves that many side by side. */
+  private static final int OVERLAPPING_READS = 32;
+
   private final ShardPool pool;
   private final QueryRunner runner;
   private final QueryHistory history;
+  private final DiskReads diskReads;
+  private final int shortThreads;
+
   private final ThreadPoolExecutor shortWorkers;
   private final ThreadPoolExecutor longWorkers;
 
@@ -41,21 +47,30 @@ final class QueryScheduler {
    */
   private final Map<RunningQuery, Runnable> handedOff = new ConcurrentHashMap<>();
 
-  QueryScheduler(Settings settings, ShardPool pool, QueryRunner runner, QueryHistory history) {
+  QueryScheduler(
+      Settings settings,
+      ShardPool pool,
+      QueryRunner runner,
+      QueryHistory history,
+      DiskReads diskReads) {
+    this.diskReads = diskReads;
     this.pool = pool;
     this.runner = runner;
     this.history = history;
     int chosen = settings.get(Keys.QUERY_THREADS);
     int threads = chosen > 0 ? chosen : Runtime.getRuntime().availableProcessors();
     int queued = settings.get(Keys.MAX_QUEUED_QUERIES);
-    // More threads than cores, since a short query that waits for the disk uses none.
-    this.shortWorkers = Workers.bounded("query-short", 2 * threads, queued);
+    this.shortThreads = 2 * threads;
+    this.shortWorkers = Workers.bounded("query-short", shortThreads, queued);
     this.longWorkers = Workers.bounded("query-long", threads, queued);
     this.partWorkers = Workers.bounded("query-part", threads, queued);
   }
 
   Call start(RunningQuery running) {
-    if (history.isQuick(running.shape) && !running.query.mayMakeLargeValues()) {
+    diskReads.noteQuery();
+    if (!diskReads.isBusy()
+        && history.isQuick(running.shape)
+        && !running.query.mayMakeLargeValues()) {
       ShardReply reply = runner.attempt(running, Lane.CALLER);
       if (reply != null) {
         reply(running, reply);
@@ -70,6 +85,22 @@ final class QueryScheduler {
     }
     enqueue(running, running.isPart() ? Lane.LONG : Lane.SHORT);
     return () -> stop(running, ShardReply.Failure.CANCELLED.toException());
+  }
+
+  /**
+   * While queries read from the disk, none runs on a network thread, where it would hold up all
+   * that follow. They get more threads instead, since one that waits for the disk uses no core.
+   */
+  void adaptToDisk() {
+    diskReads.sample();
+    int threads = diskReads.isBusy() ? Math.max(OVERLAPPING_READS, shortThreads) : shortThreads;
+    if (threads > shortWorkers.getCorePoolSize()) {
+      shortWorkers.setMaximumPoolSize(threads);
+      shortWorkers.setCorePoolSize(threads);
+    } else if (threads < shortWorkers.getCorePoolSize()) {
+      shortWorkers.setCorePoolSize(threads);
+      shortWorkers.setMaximumPoolSize(threads);
+    }
   }
 
   /**

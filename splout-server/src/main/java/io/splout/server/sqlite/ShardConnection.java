@@ -3,7 +3,6 @@ package io.splout.server.sqlite;
 import io.splout.server.process.HeapBudget;
 import io.splout.server.rpc.ShardReply;
 import io.splout.server.rpc.ShardRequest.Encoding;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -11,6 +10,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -39,19 +39,28 @@ final class ShardConnection implements AutoCloseable {
   private static final int MERGE_COLUMNS = 10_000;
 
   private static final int STEPS_BETWEEN_CHECKS = 1000;
+  private static final int ROWS_BETWEEN_CHECKS = 8;
+  private static final int LARGE_CACHE_KIBIBYTES = 4096;
+  private static final int SMALL_CACHE_KIBIBYTES = 128;
 
   private final SQLiteConnection connection;
   private final DB database;
   private final StatementCache statements;
   private final QueryLimits limits;
-  private final @Nullable File file;
-  private long wholeBytes;
+
+  /** Null for the rows of a merge. */
+  private @Nullable ShardFile file;
+
   private boolean utf8;
+  private volatile boolean hasLargeCache;
+  private long queries;
+
+  /** Whether an init statement has set the size of the cache, which then stays. */
+  private boolean hasOwnCacheSize;
 
   private BooleanSupplier shouldStop = () -> false;
 
-  private ShardConnection(SQLiteConnection connection, @Nullable File file, QueryLimits limits) {
-    this.file = file;
+  private ShardConnection(SQLiteConnection connection, QueryLimits limits) {
     this.connection = connection;
     this.database = connection.getDatabase();
     this.statements = new StatementCache(connection);
@@ -62,8 +71,7 @@ final class ShardConnection implements AutoCloseable {
    * Opens the file and reads its schema. The caller must have checked that the init statements are
    * allowed.
    */
-  static ShardConnection open(
-      Path file, List<String> initStatements, QueryLimits limits, int cacheKibibytes)
+  static ShardConnection open(Path file, List<String> initStatements, QueryLimits limits)
       throws SQLException {
     // SQLite takes an empty file for a database without tables.
     if (file.toFile().length() == 0) {
@@ -74,10 +82,13 @@ final class ShardConnection implements AutoCloseable {
     config.setOpenMode(SQLiteOpenMode.NOMUTEX);
     String url = "jdbc:sqlite:" + file.toUri() + "?immutable=1";
     ShardConnection opened =
-        new ShardConnection((SQLiteConnection) config.createConnection(url), file.toFile(), limits);
+        new ShardConnection((SQLiteConnection) config.createConnection(url), limits);
     try {
-      opened.inspect(cacheKibibytes);
+      opened.inspect(file);
       opened.restrict(initStatements);
+      opened.hasOwnCacheSize =
+          !initStatements.isEmpty()
+              && !opened.pragma("cache_size").equals("-" + SMALL_CACHE_KIBIBYTES);
       opened.requireWhole();
       return opened;
     } catch (SQLException | RuntimeException e) {
@@ -90,25 +101,48 @@ final class ShardConnection implements AutoCloseable {
   static ShardConnection over(
       SQLiteConnection filled, List<String> initStatements, QueryLimits limits)
       throws SQLException {
-    ShardConnection reader = new ShardConnection(filled, null, limits);
+    ShardConnection reader = new ShardConnection(filled, limits);
     reader.utf8 = true;
     reader.restrict(initStatements);
     return reader;
   }
 
-  private void inspect(int cacheKibibytes) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute("PRAGMA cache_size = -" + cacheKibibytes);
-      statement.execute("SELECT count(*) FROM sqlite_schema");
-      try (ResultSet encoding = statement.executeQuery("PRAGMA encoding")) {
-        utf8 = encoding.next() && encoding.getString(1).equals("UTF-8");
-      }
-      try (ResultSet size =
-          statement.executeQuery(
-              "SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()")) {
-        wholeBytes = size.next() ? size.getLong(1) : 0;
-      }
+  private void inspect(Path path) throws SQLException {
+    database.exec("PRAGMA cache_size = -" + SMALL_CACHE_KIBIBYTES, false);
+    utf8 = pragma("encoding").equals("UTF-8");
+    long bytes = Long.parseLong(pragma("page_count")) * Long.parseLong(pragma("page_size"));
+    file = new ShardFile(path.toFile(), bytes);
+  }
+
+  private String pragma(String name) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet row = statement.executeQuery("PRAGMA " + name)) {
+      return row.next() ? row.getString(1) : "";
     }
+  }
+
+  /** Gives a busy connection more memory and a quicker check of its file, or takes those back. */
+  void setLargeCache(boolean large) {
+    hasLargeCache = large;
+    Objects.requireNonNull(file).keepOpen(large);
+    if (hasOwnCacheSize) {
+      return;
+    }
+    try {
+      database.exec(
+          "PRAGMA cache_size = -" + (large ? LARGE_CACHE_KIBIBYTES : SMALL_CACHE_KIBIBYTES), false);
+    } catch (SQLException e) {
+      LOG.debug("Cannot resize the cache of {}", connection.getUrl(), e);
+    }
+  }
+
+  boolean hasLargeCache() {
+    return hasLargeCache;
+  }
+
+  /** Returns how many queries it has run. */
+  long queries() {
+    return queries;
   }
 
   private void restrict(List<String> initStatements) throws SQLException {
@@ -154,6 +188,7 @@ final class ShardConnection implements AutoCloseable {
       HeapBudget.Lease lease,
       BooleanSupplier stop)
       throws SQLException {
+    queries++;
     ShardReply.Rows rows;
     try {
       rows = execute(query, renamed, encoding, lease, stop);
@@ -208,26 +243,12 @@ final class ShardConnection implements AutoCloseable {
       throw new IllegalStateException("Cannot call " + own.names() + " " + renamed.names());
     }
     ResultColumns columns = renamed == null ? own : renamed;
-    return switch (encoding) {
-      case OBJECTS, ARRAYS, NAMES -> new JsonRowWriter(columns, encoding, limits, lease, utf8);
-      case CSV -> new CsvRowWriter(columns.names(), limits, lease, utf8);
-      case VALUES, PART -> new ValueRowWriter(columns.names(), encoding, limits, lease, utf8);
-    };
+    return RowWriter.of(encoding, columns, limits, lease);
   }
 
-  /**
-   * Throws if the file has been cut short. SQLite reads zeros past the end of a file, and takes
-   * them for data where they fall inside a value. So this check follows every query, before its
-   * result or its error is believed.
-   */
   private void requireWhole() throws SQLException {
-    long bytes = file == null ? wholeBytes : file.length();
-    if (bytes < wholeBytes) {
-      throw new SQLException(
-          "the file is missing or cut short: it has %d of its %d bytes"
-              .formatted(bytes, wholeBytes),
-          null,
-          SQLiteErrorCode.SQLITE_CORRUPT.code);
+    if (file != null) {
+      file.requireWhole();
     }
   }
 
@@ -236,10 +257,12 @@ final class ShardConnection implements AutoCloseable {
       throws SQLException, IOException {
     if (database.execute(prepared.statement(), query.values().toArray())) {
       long statement = prepared.statement().pointer.safeRunLong((db, pointer) -> pointer);
+      RowValues row = new RowValues.OfStatement(database, statement, utf8);
       int status;
+      int rows = 0;
       do {
-        writer.writeRow(database, statement);
-        if (shouldStop.getAsBoolean()) {
+        writer.writeRow(row);
+        if (rows++ % ROWS_BETWEEN_CHECKS == 0 && shouldStop.getAsBoolean()) {
           throw DB.newSQLException(SQLiteErrorCode.SQLITE_INTERRUPT.code, "interrupted");
         }
         status = database.step(statement);

@@ -69,8 +69,9 @@ public final class ShardEngine implements ShardService, AutoCloseable {
     housekeeper = new ScheduledThreadPoolExecutor(2, Workers.daemons("query-housekeeper"));
     pool = new ShardPool(settings.get(Keys.MAX_OPEN_CONNECTIONS), limits, this::tidyUp);
     QueryHistory history = new QueryHistory();
-    QueryRunner runner = new QueryRunner(pool, history, limits, onDamage);
-    scheduler = new QueryScheduler(settings, pool, runner, history);
+    DiskReads diskReads = new DiskReads();
+    QueryRunner runner = new QueryRunner(pool, history, diskReads, limits, onDamage);
+    scheduler = new QueryScheduler(settings, pool, runner, history, diskReads);
     housekeeper.scheduleWithFixedDelay(
         this::sweep, SWEEP_MILLIS, SWEEP_MILLIS, TimeUnit.MILLISECONDS);
     usage.watch(() -> scheduler.slowQueries().stream().map(this::stoppable));
@@ -102,9 +103,7 @@ public final class ShardEngine implements ShardService, AutoCloseable {
   /** Fails with a {@link SploutException} unless the file opens and its schema can be read. */
   public void check(Path file, List<String> initStatements) {
     try {
-      ShardConnection.open(
-              file, InitStatements.split(initStatements), limits, ShardPool.SMALL_CACHE_KIBIBYTES)
-          .close();
+      ShardConnection.open(file, InitStatements.split(initStatements), limits).close();
     } catch (SQLException e) {
       throw new SploutException(
           ErrorCode.BAD_INPUT,
@@ -168,6 +167,7 @@ public final class ShardEngine implements ShardService, AutoCloseable {
 
   private void sweep() {
     scheduler.stopOverdue(limits);
-    pool.closeIdleFor(IDLE_CONNECTION_LIFE);
+    scheduler.adaptToDisk();
+    pool.sweep(IDLE_CONNECTION_LIFE);
   }
 }

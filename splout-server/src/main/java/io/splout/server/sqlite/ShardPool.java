@@ -8,14 +8,15 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,19 +24,11 @@ import org.jspecify.annotations.Nullable;
  * connections. A query holds a lease on its shard from its arrival to its reply, but holds a
  * connection only while it runs.
  *
- * <p>One lock guards all the state. No connection is opened or closed, and no future is completed,
- * while that lock is held.
+ * <p>Each shard has a lock of its own, so queries on different shards share none. The pool's lock
+ * is taken only to open or close a connection. No connection is opened or closed, and no future is
+ * completed, while a lock is held.
  */
 final class ShardPool {
-  /**
-   * Only this many connections get a large page cache, which limits the memory of all caches
-   * together.
-   */
-  private static final int LARGE_CACHES = 64;
-
-  private static final int LARGE_CACHE_KIBIBYTES = 4096;
-  static final int SMALL_CACHE_KIBIBYTES = 128;
-
   /**
    * A shard's file, with its idle connections. Registering the same shard again makes a new one.
    */
@@ -43,37 +36,59 @@ final class ShardPool {
     private final ShardId id;
     private final Path file;
     private final List<String> initStatements;
-    private final Deque<ShardConnection> idle = new ArrayDeque<>(2);
+    private final Deque<Pooled> idle = new ArrayDeque<>(2);
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
 
     /**
      * A reference count: one for each lease and connection, and one while the shard is served. At
      * zero, {@code drained} completes.
      */
-    private int holders = 1;
+    private final AtomicInteger holders = new AtomicInteger(1);
 
-    private boolean retired;
+    private volatile boolean retired;
 
-    /**
-     * The registration that replaced this one. This one holds a reference to it, so it cannot drain
-     * first.
-     */
-    private @Nullable Shard successor;
+    /** The registration that replaced this one, which may not drain before this one has. */
+    private volatile @Nullable Shard successor;
 
     private Shard(ShardId id, Path file, List<String> initStatements) {
       this.id = id;
       this.file = file;
       this.initStatements = initStatements;
     }
+
+    /** Adds a holder, unless the shard has drained. */
+    private boolean hold() {
+      return holders.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
+    }
   }
 
-  private record Idle(Shard shard, ShardConnection connection, long sinceNanos) {}
+  /** A connection of the pool. It belongs to the thread that took it from its shard's idle ones. */
+  static final class Pooled {
+    final ShardConnection connection;
+    private final Shard shard;
+    private volatile boolean isIdle;
+    private volatile long lastUsedNanos;
+
+    /** Whether only the parts of merges have used it. One merge may visit every shard once. */
+    private volatile boolean onlyParts = true;
+
+    private Pooled(Shard shard, ShardConnection connection) {
+      this.shard = shard;
+      this.connection = connection;
+    }
+  }
+
+  /** A connection that has been idle for this long gives up its large cache to one that is busy. */
+  private static final Duration LARGE_CACHE_GRACE = Duration.ofSeconds(1);
 
   private final int maxConnections;
   private final QueryLimits limits;
   private final Executor closer;
-  private final Map<ShardId, Shard> shards = new HashMap<>();
-  private final Map<ShardConnection, Idle> idleByAge = new LinkedHashMap<>();
+  private final PageCaches caches = new PageCaches();
+  private final Map<ShardId, Shard> shards = new ConcurrentHashMap<>();
+  private final Set<Pooled> open = new LinkedHashSet<>();
+
+  /** Counts the connections that are being opened or closed too. */
   private int connections;
 
   /**
@@ -87,23 +102,20 @@ final class ShardPool {
 
   void register(ShardId id, Path file, List<String> initStatements) {
     Shard shard = new Shard(id, file, initStatements);
-    Shard replaced;
-    synchronized (this) {
-      replaced = shards.put(id, shard);
-      if (replaced == null) {
-        return;
-      }
+    // This hold is its predecessor's, and is taken before any other thread can retire the shard.
+    shard.hold();
+    Shard replaced = shards.put(id, shard);
+    if (replaced != null && replaced.hold()) {
       replaced.successor = shard;
-      shard.holders++;
+      stopServing(replaced);
+      release(replaced);
+    } else {
+      release(shard);
     }
-    stopServing(replaced);
   }
 
   CompletableFuture<Void> retire(ShardId id) {
-    Shard shard;
-    synchronized (this) {
-      shard = shards.get(id);
-    }
+    Shard shard = shards.get(id);
     if (shard == null) {
       return CompletableFuture.completedFuture(null);
     }
@@ -112,122 +124,153 @@ final class ShardPool {
   }
 
   CompletableFuture<Void> retireAll() {
-    List<ShardId> ids;
-    synchronized (this) {
-      ids = List.copyOf(shards.keySet());
-    }
     return CompletableFuture.allOf(
-        ids.stream().map(this::retire).toArray(CompletableFuture[]::new));
+        shards.keySet().stream().map(this::retire).toArray(CompletableFuture[]::new));
   }
 
   /** Keeps the shard's file in use until {@link #release}. It throws if the shard is not served. */
-  synchronized Shard lease(ShardId id) {
+  Shard lease(ShardId id) {
     Shard shard = shards.get(id);
-    if (shard == null || shard.retired) {
+    while (shard != null && (shard.retired || !shard.hold())) {
+      shard = shard.successor;
+    }
+    if (shard == null) {
       throw new SploutException(ErrorCode.UNAVAILABLE, "This DNode does not hold " + id + ".");
     }
-    shard.holders++;
     return shard;
   }
 
   void release(Shard shard) {
-    Shard successor;
-    synchronized (this) {
-      if (--shard.holders > 0) {
-        return;
-      }
-      shards.remove(shard.id, shard);
-      successor = shard.successor;
+    if (shard.holders.decrementAndGet() > 0) {
+      return;
     }
+    shards.remove(shard.id, shard);
     closer.execute(() -> shard.drained.complete(null));
+    Shard successor = shard.successor;
     if (successor != null) {
       release(successor);
     }
   }
 
-  /**
-   * Takes the most recently used idle connection of a leased shard, or returns null if it has none.
-   */
-  synchronized @Nullable ShardConnection takeIdle(Shard shard) {
-    ShardConnection connection = shard.idle.pollLast();
-    if (connection != null) {
-      idleByAge.remove(connection);
+  /** Takes the most recently used idle connection of a leased shard, or returns null. */
+  @Nullable Pooled takeIdle(Shard shard) {
+    synchronized (shard) {
+      Pooled pooled = shard.idle.pollLast();
+      if (pooled != null) {
+        pooled.isIdle = false;
+      }
+      return pooled;
     }
-    return connection;
   }
 
-  /**
-   * Opens a connection to a leased shard. If the pool is full, the connection that has been idle
-   * for longest is closed to make room.
-   */
-  ShardConnection connect(Shard shard) throws SQLException {
-    Idle evicted = null;
-    int cache;
-    synchronized (this) {
-      if (connections < maxConnections) {
-        connections++;
-      } else if (idleByAge.isEmpty()) {
+  /** Opens a connection to a leased shard. If the pool is full, an idle one is closed for it. */
+  Pooled connect(Shard shard) throws SQLException {
+    Pooled evicted = makeRoom();
+    if (evicted != null) {
+      close(evicted);
+      release(evicted.shard);
+    }
+    shard.hold();
+    try {
+      Pooled pooled =
+          new Pooled(shard, ShardConnection.open(shard.file, shard.initStatements, limits));
+      caches.offerLarge(pooled.connection);
+      synchronized (this) {
+        open.add(pooled);
+      }
+      return pooled;
+    } catch (SQLException | RuntimeException | OutOfMemoryError e) {
+      forgetConnection(shard);
+      throw e;
+    }
+  }
+
+  /** Counts one more connection, or else returns the idle one whose place it takes. */
+  private synchronized @Nullable Pooled makeRoom() {
+    if (connections < maxConnections) {
+      connections++;
+      return null;
+    }
+    while (true) {
+      Pooled victim = null;
+      for (Pooled candidate : open) {
+        if (candidate.isIdle && (victim == null || isBetterVictim(candidate, victim))) {
+          victim = candidate;
+        }
+      }
+      if (victim == null) {
         throw new SploutException(
             ErrorCode.OVERLOADED,
             "Every connection of the DNode is busy. Try again, or raise %s."
                 .formatted(Keys.MAX_OPEN_CONNECTIONS.key()));
-      } else {
-        evicted = withdraw(idleByAge.values().iterator().next());
-      }
-      shard.holders++;
-      cache = connections <= LARGE_CACHES ? LARGE_CACHE_KIBIBYTES : SMALL_CACHE_KIBIBYTES;
-    }
-    if (evicted != null) {
-      evicted.connection().close();
-      release(evicted.shard());
-    }
-    boolean opened = false;
-    try {
-      ShardConnection connection =
-          ShardConnection.open(shard.file, shard.initStatements, limits, cache);
-      opened = true;
-      return connection;
-    } finally {
-      if (!opened) {
-        forgetConnection(shard);
+      } else if (withdraw(victim)) {
+        return victim;
       }
     }
   }
 
-  void giveBack(Shard shard, ShardConnection connection, long nowNanos) {
-    synchronized (this) {
-      if (!shard.retired) {
-        shard.idle.addLast(connection);
-        idleByAge.put(connection, new Idle(shard, connection, nowNanos));
+  /**
+   * A merge over more shards than the pool has room for must not push out what other queries use.
+   * So its connections go first, and of those the newest, which its next run would need last.
+   */
+  private static boolean isBetterVictim(Pooled one, Pooled other) {
+    if (one.onlyParts != other.onlyParts) {
+      return one.onlyParts;
+    }
+    return (one.lastUsedNanos - other.lastUsedNanos > 0) == one.onlyParts;
+  }
+
+  void giveBack(Pooled pooled, long nowNanos, boolean ranPart) {
+    if (!ranPart && pooled.onlyParts) {
+      pooled.onlyParts = false;
+    }
+    caches.noteUse(pooled.connection);
+    pooled.lastUsedNanos = nowNanos;
+    putIdle(pooled);
+  }
+
+  private void putIdle(Pooled pooled) {
+    synchronized (pooled.shard) {
+      if (!pooled.shard.retired) {
+        pooled.shard.idle.addLast(pooled);
+        pooled.isIdle = true;
         return;
       }
     }
-    discard(shard, connection);
+    discard(pooled);
   }
 
-  void discard(Shard shard, ShardConnection connection) {
+  void discard(Pooled pooled) {
     closer.execute(
         () -> {
-          connection.close();
-          forgetConnection(shard);
+          close(pooled);
+          forgetConnection(pooled.shard);
         });
   }
 
   /**
    * Closes the connections that have been idle for this long, so that a version kept only for a
-   * rollback holds none.
+   * rollback holds none. It also frees the large caches of idle connections, if others want them.
    */
-  void closeIdleFor(Duration age) {
+  void sweep(Duration idleLife) {
     long now = System.nanoTime();
-    List<Idle> old;
+    boolean cachesAreWanted = caches.takeDemand();
+    List<Pooled> all;
     synchronized (this) {
-      old =
-          idleByAge.values().stream()
-              .takeWhile(idle -> now - idle.sinceNanos() >= age.toNanos())
-              .toList();
-      old.forEach(this::withdraw);
+      all = List.copyOf(open);
     }
-    old.forEach(idle -> discard(idle.shard(), idle.connection()));
+    for (Pooled pooled : all) {
+      long idleNanos = now - pooled.lastUsedNanos;
+      if (idleNanos >= idleLife.toNanos() && withdraw(pooled)) {
+        discard(pooled);
+      } else if (cachesAreWanted
+          && pooled.connection.hasLargeCache()
+          && idleNanos >= LARGE_CACHE_GRACE.toNanos()
+          && withdraw(pooled)) {
+        caches.takeLargeFrom(pooled.connection);
+        putIdle(pooled);
+      }
+    }
   }
 
   synchronized int openConnections() {
@@ -235,24 +278,33 @@ final class ShardPool {
   }
 
   private void stopServing(Shard shard) {
-    List<ShardConnection> idle;
-    synchronized (this) {
+    List<Pooled> idle;
+    synchronized (shard) {
       if (shard.retired) {
         return;
       }
       shard.retired = true;
-      idle = new ArrayList<>(shard.idle);
-      shard.idle.clear();
-      idle.forEach(idleByAge::remove);
+      idle = List.copyOf(shard.idle);
+      idle.forEach(ShardPool::withdraw);
     }
-    idle.forEach(connection -> discard(shard, connection));
+    idle.forEach(this::discard);
     release(shard);
   }
 
-  private Idle withdraw(Idle idle) {
-    idleByAge.remove(idle.connection());
-    idle.shard().idle.remove(idle.connection());
-    return idle;
+  /** Takes a connection away from its shard, and tells whether it was still idle. */
+  private static boolean withdraw(Pooled pooled) {
+    synchronized (pooled.shard) {
+      pooled.isIdle = false;
+      return pooled.shard.idle.remove(pooled);
+    }
+  }
+
+  private void close(Pooled pooled) {
+    synchronized (this) {
+      open.remove(pooled);
+    }
+    caches.takeLargeFrom(pooled.connection);
+    pooled.connection.close();
   }
 
   private void forgetConnection(Shard shard) {

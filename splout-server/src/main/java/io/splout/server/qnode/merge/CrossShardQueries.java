@@ -24,6 +24,7 @@ import io.splout.server.sqlite.Merger;
 import io.splout.settings.Keys;
 import io.splout.settings.Settings;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -200,12 +201,18 @@ public final class CrossShardQueries implements AutoCloseable {
       try {
         Stages stages = plan.get();
         List<String> names = columnNames(stages);
-        for (Fetch fetch : stages.fetches()) {
+        for (Iterator<Fetch> fetches = stages.fetches().iterator(); fetches.hasNext(); ) {
+          Fetch fetch = fetches.next();
           run(fetch);
+          if (fetches.hasNext() || !stages.answerIsLastFetch()) {
+            merge.load(fetch.table());
+          }
         }
         reply =
-            merge.finish(
-                query.bind(stages.answer()), names, route.initStatements(), query.encoding());
+            stages.answerIsLastFetch()
+                ? merge.concatenate(names, query.encoding())
+                : merge.finish(
+                    query.bind(stages.answer()), names, route.initStatements(), query.encoding());
       } catch (SploutException e) {
         reply = Failure.of(e);
       } catch (InterruptedException e) {
@@ -258,7 +265,6 @@ public final class CrossShardQueries implements AutoCloseable {
             e.getMessage() + " The part that passed it is " + fetch.table().description() + ".",
             e);
       }
-      merge.load(fetch.table());
     }
 
     /** A shard that the query needs anyway is best, since it makes no further DNode essential. */

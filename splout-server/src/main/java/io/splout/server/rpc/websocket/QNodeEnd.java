@@ -120,6 +120,11 @@ public final class QNodeEnd extends RpcSocket {
     waiting.keySet().forEach(id -> finish(id, failure));
   }
 
+  /** Returns how many queries are waiting for their replies. */
+  int calls() {
+    return waiting.size();
+  }
+
   /** Returns what the DNode last said of itself, or null if it has not answered yet. */
   @Nullable DNodeStatus status() {
     return status;

@@ -18,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.eclipse.jetty.client.HttpClient;
 import org.eclipse.jetty.client.WWWAuthenticationProtocolHandler;
+import org.eclipse.jetty.client.transport.HttpClientTransportOverHTTP;
 import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
@@ -27,19 +28,34 @@ import org.eclipse.jetty.websocket.client.WebSocketClient;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A QNode's connections to the DNodes, one for each. Connections to the cluster's DNodes are kept
- * open in the background, and a query that finds none opens one. When a connection is lost, its
- * queries fail at once.
+ * A QNode's connections to the DNodes. Connections to the cluster's DNodes are kept open in the
+ * background, and a query that finds none opens one. When a connection is lost, its queries fail at
+ * once.
+ *
+ * <p>One thread reads a connection at each end, and the DNode runs quick queries on that thread. So
+ * when a DNode's first connection is busy, further ones are opened, and more of its cores share the
+ * work. Under a light load one is better, because more queries then share a write.
  */
 public final class RpcClient implements AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(50);
   private static final long CONNECT_MILLIS = 3000;
   private static final int TICKS_BETWEEN_PROBES = 5;
 
+  /** A connection counts as busy while this many queries wait on it. */
+  private static final int BUSY_CALLS = 8;
+
+  private static final int MOST_LINKS =
+      Math.max(2, Math.min(16, Runtime.getRuntime().availableProcessors()));
+
+  /**
+   * One of the connections to a DNode. The first has the index 0, and carries the DNode's status.
+   */
+  private record Link(String name, int index) {}
+
   private final WebSocketClient client;
   private final ScheduledExecutorScheduler timer =
       new ScheduledExecutorScheduler("rpc-timer", true);
-  private final Map<String, QNodeEnd> connections = new ConcurrentHashMap<>();
+  private final Map<Link, QNodeEnd> connections = new ConcurrentHashMap<>();
   private final String scheme;
   private final Optional<String> authorization;
   private final HeapBudget budget;
@@ -60,7 +76,7 @@ public final class RpcClient implements AutoCloseable {
     SslContextFactory.Client tls = new SslContextFactory.Client();
     tls.setEndpointIdentificationAlgorithm("HTTPS");
     Tls.clientContext(settings).ifPresent(tls::setSslContext);
-    HttpClient http = new HttpClient();
+    HttpClient http = new HttpClient(new HttpClientTransportOverHTTP(MOST_LINKS));
     http.setSslContextFactory(tls);
     http.setExecutor(threads);
     http.setScheduler(timer);
@@ -79,7 +95,21 @@ public final class RpcClient implements AutoCloseable {
 
   /** Returns the service of this DNode. No connection is opened until it is given a query. */
   public ShardService dnode(String hostAndPort) {
-    return (request, onReply) -> connectionTo(hostAndPort).query(request, onReply);
+    return (request, onReply) -> leastBusy(hostAndPort).query(request, onReply);
+  }
+
+  /** Only a DNode that answers gets further connections, and each is used once it has answered. */
+  private QNodeEnd leastBusy(String name) {
+    QNodeEnd best = connectionTo(new Link(name, 0));
+    boolean answers = best.status() != null && isResponsive(name);
+    for (int index = 1; answers && index < MOST_LINKS && best.calls() >= BUSY_CALLS; index++) {
+      QNodeEnd further = probe(new Link(name, index));
+      answers = further.status() != null && further.endReason() == null;
+      if (answers && further.calls() < best.calls()) {
+        best = further;
+      }
+    }
+    return best;
   }
 
   /**
@@ -97,7 +127,7 @@ public final class RpcClient implements AutoCloseable {
 
   /** Returns what the node at this address says of itself, or null if it has not said it yet. */
   public @Nullable DNodeStatus status(String hostAndPort) {
-    QNodeEnd connection = connections.get(hostAndPort);
+    QNodeEnd connection = connections.get(new Link(hostAndPort, 0));
     return connection == null ? null : connection.status();
   }
 
@@ -109,7 +139,7 @@ public final class RpcClient implements AutoCloseable {
     Set<String> before = kept;
     kept = names;
     wanted = names::contains;
-    connections.forEach((name, connection) -> connection.retire(!names.contains(name)));
+    connections.forEach((link, connection) -> connection.retire(!names.contains(link.name)));
     names.stream().filter(name -> !before.contains(name)).forEach(this::probe);
   }
 
@@ -121,16 +151,16 @@ public final class RpcClient implements AutoCloseable {
     LifeCycle.stop(client);
   }
 
-  private QNodeEnd connectionTo(String name) {
-    QNodeEnd known = connections.get(name);
+  private QNodeEnd connectionTo(Link link) {
+    QNodeEnd known = connections.get(link);
     if (known != null && known.endReason() == null) {
       return known;
     }
-    QNodeEnd fresh = new QNodeEnd(name, unresponsive, budget);
+    QNodeEnd fresh = new QNodeEnd(link.name, unresponsive, budget);
     QNodeEnd chosen =
-        connections.merge(name, fresh, (old, unused) -> old.endReason() == null ? old : fresh);
+        connections.merge(link, fresh, (old, unused) -> old.endReason() == null ? old : fresh);
     if (chosen.equals(fresh)) {
-      connect(name, fresh);
+      connect(link.name, fresh);
     }
     return chosen;
   }
@@ -159,9 +189,17 @@ public final class RpcClient implements AutoCloseable {
   }
 
   private void probe(String name) {
-    if (!connections.containsKey(name)) {
-      connectionTo(name).send(new Frame.Pulse());
+    probe(new Link(name, 0));
+  }
+
+  /** Returns the link's connection. A new one is asked for a sign of life. */
+  private QNodeEnd probe(Link link) {
+    QNodeEnd connection = connections.get(link);
+    if (connection == null) {
+      connection = connectionTo(link);
+      connection.send(new Frame.Pulse());
     }
+    return connection;
   }
 
   private void tick() {

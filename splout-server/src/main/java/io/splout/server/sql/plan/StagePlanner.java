@@ -11,6 +11,7 @@ import io.splout.server.sql.syntax.Join;
 import io.splout.server.sql.syntax.Printer;
 import io.splout.server.sql.syntax.ResultColumn;
 import io.splout.server.sql.syntax.Select;
+import io.splout.server.sql.syntax.StageTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -69,7 +70,19 @@ final class StagePlanner extends Rebuilder {
         blocks.sources().map(Source::table).filter(Objects::nonNull).distinct().toList(),
         List.copyOf(fetches),
         Step.of("", Printer.print(answer)),
+        isLastFetch(answer),
         afterOverflow(query));
+  }
+
+  private boolean isLastFetch(Select answer) {
+    if (fetches.isEmpty()) {
+      return false;
+    }
+    StageTable last = fetches.get(fetches.size() - 1).table();
+    List<Expr> columns = last.columns().stream().<Expr>map(Expr::name).toList();
+    Select all = Select.of(TwoStages.from(last.name(), false, columns, List.of(), null, List.of()));
+    return last.types().stream().allMatch(String::isEmpty)
+        && Printer.print(all).equals(Printer.print(answer));
   }
 
   private @Nullable Supplier<Stages> afterOverflow(Relation query) {

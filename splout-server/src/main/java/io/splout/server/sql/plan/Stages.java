@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param whole the query as one database would run it. It is only prepared, on empty copies of the
  *     {@code tables}, so that the column names and any error are SQLite's own.
+ * @param answerIsLastFetch whether {@code answer} only reads out the last table, row by row
  * @param afterOverflow makes the plan to try if a sum overflows, since it may have done so only in
  *     one shard
  */
@@ -19,9 +20,11 @@ public record Stages(
     List<Manifest.Table> tables,
     List<Fetch> fetches,
     Step answer,
+    boolean answerIsLastFetch,
     @Nullable Supplier<Stages> afterOverflow) {
-  /** Makes a plan that has no other to fall back on. */
+
+  /** Makes a plan that always runs its last step, and has no other plan to fall back on. */
   public Stages(Step whole, List<Manifest.Table> tables, List<Fetch> fetches, Step answer) {
-    this(whole, tables, fetches, answer, null);
+    this(whole, tables, fetches, answer, false, null);
   }
 }

@@ -46,6 +46,7 @@ class RpcTest {
       ShardRequest request, Consumer<ShardReply> onReply, AtomicBoolean cancelled) {}
 
   private final BlockingQueue<Held> held = new LinkedBlockingQueue<>();
+
   private final HeapBudget budget = HeapBudget.quarterOfHeap();
   private final RpcClient client = new RpcClient(SETTINGS, budget);
   private final AtomicReference<DNodeStatus> status =
@@ -162,6 +163,28 @@ class RpcTest {
     String large = "0123456789".repeat(2_000_000);
     held.take().onReply().accept(rows(large));
     assertThat(slow.get()).isEqualTo(rows(large));
+  }
+
+  @Test
+  void aBusyConnectionIsJoinedByAnother() throws Exception {
+    var connector = server.jetty().getConnectors()[0];
+    for (int i = 0; i < 100; i++) {
+      assertThat(ask("hello").get()).isEqualTo(rows("hello"));
+    }
+    assertThat(connector.getConnectedEndPoints()).hasSize(1);
+    IntStream.range(0, 8).forEach(i -> ask("hold"));
+    await()
+        .until(
+            () ->
+                rows("hello").equals(ask("hello").get())
+                    && connector.getConnectedEndPoints().size() == 2);
+    var replies = IntStream.range(0, 1000).mapToObj(i -> ask("é" + i)).toList();
+    for (int i = 0; i < replies.size(); i++) {
+      assertThat(replies.get(i).get()).isEqualTo(rows("é" + i));
+    }
+    client.keepConnectedTo(Set.of());
+    held.forEach(call -> call.onReply().accept(rows("done")));
+    await().until(() -> connector.getConnectedEndPoints().isEmpty());
   }
 
   @Test

@@ -1,0 +1,63 @@
+package io.splout.server.sqlite;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.sqlite.SQLiteErrorCode;
+
+/**
+ * Checks that a shard's file is still whole. SQLite reads zeros past the end of a file, and takes
+ * them for data where they fall inside a value. So this check follows every query, before its
+ * result or its error is believed.
+ */
+final class ShardFile {
+  private static final Logger LOG = LoggerFactory.getLogger(ShardFile.class);
+
+  /** An open file does not show that its name has gone, so some checks go by the name anyway. */
+  private static final int CHECKS_BETWEEN_LOOKUPS = 64;
+
+  private final File file;
+  private final long wholeBytes;
+  private @Nullable RandomAccessFile opened;
+  private int checks;
+
+  ShardFile(File file, long wholeBytes) {
+    this.file = file;
+    this.wholeBytes = wholeBytes;
+  }
+
+  /** While the file is kept open, a check takes a tenth of the time, since it looks up no path. */
+  void keepOpen(boolean keep) {
+    RandomAccessFile before = opened;
+    opened = null;
+    try {
+      if (before != null) {
+        before.close();
+      }
+      opened = keep ? new RandomAccessFile(file, "r") : null;
+    } catch (IOException e) {
+      LOG.debug("Cannot keep {} open, so it is checked by its name", file, e);
+    }
+  }
+
+  void requireWhole() throws SQLException {
+    long bytes;
+    try {
+      boolean byName = ++checks % CHECKS_BETWEEN_LOOKUPS == 0;
+      bytes = opened == null || byName ? file.length() : opened.length();
+    } catch (IOException e) {
+      throw new SQLException(e.getMessage(), null, SQLiteErrorCode.SQLITE_IOERR.code, e);
+    }
+    if (bytes < wholeBytes) {
+      throw new SQLException(
+          "the file is missing or cut short: it has %d of its %d bytes"
+              .formatted(bytes, wholeBytes),
+          null,
+          SQLiteErrorCode.SQLITE_CORRUPT.code);
+    }
+  }
+}
