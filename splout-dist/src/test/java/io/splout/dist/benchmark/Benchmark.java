@@ -2,6 +2,7 @@ package io.splout.dist.benchmark;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -21,6 +22,9 @@ import picocli.CommandLine.Option;
 public final class Benchmark implements Callable<Integer> {
   enum Part {
     SERVE,
+    LARGE,
+    COLD,
+    SHARDS,
     ROUTING,
     STAGES,
     LATENCY,
@@ -33,7 +37,8 @@ public final class Benchmark implements Callable<Integer> {
       names = "--only",
       split = ",",
       paramLabel = "PART",
-      description = "Of serve, routing, stages, latency, build, deploy and start. All by default.")
+      description =
+          "Of serve, large, cold, shards, routing, stages, latency, build, deploy and start. All by default.")
   private Set<Part> only;
 
   @Option(names = "--rows", description = "Rows of the coupon join's table.")
@@ -83,7 +88,10 @@ public final class Benchmark implements Callable<Integer> {
   public Integer call() throws Exception {
     Set<Part> parts = only == null ? EnumSet.allOf(Part.class) : only;
     boolean load =
-        parts.contains(Part.SERVE) || parts.contains(Part.ROUTING) || parts.contains(Part.LATENCY);
+        parts.contains(Part.SERVE)
+            || parts.contains(Part.ROUTING)
+            || parts.contains(Part.COLD)
+            || parts.contains(Part.LATENCY);
     if (rows < 20_000
         || rows % 10 != 0
         || Math.min(Math.min(seconds, warmUp), Math.min(rounds, buildRounds)) < 1) {
@@ -119,11 +127,10 @@ public final class Benchmark implements Callable<Integer> {
   private void measure(
       Set<Part> parts, Workbench bench, Optional<Path> datasetteProgram, Report report)
       throws Exception {
-    Length length = new Length(seconds, rounds, warmUp);
     Data data = Data.in(work, rows);
     Builds builds = new Builds(bench, data, report);
     Optional<Postgres> postgres = Optional.empty();
-    if (parts.contains(Part.SERVE) || parts.contains(Part.BUILD) || parts.contains(Part.STAGES)) {
+    if (anyOf(parts, Part.SERVE, Part.LARGE, Part.COLD, Part.BUILD, Part.STAGES)) {
       postgres = Postgres.start(bench, data);
       if (postgres.isEmpty()) {
         report.note(
@@ -136,20 +143,39 @@ public final class Benchmark implements Callable<Integer> {
       new Stages(data, rounds, report).compare(builds, nodes, postgres);
       nodes.stop();
     }
-    if (parts.equals(EnumSet.of(Part.STAGES))) {
+    if (parts.contains(Part.SHARDS)) {
+      new ManyShards(bench, rounds, report).measure();
+    }
+    if (EnumSet.of(Part.STAGES, Part.SHARDS).containsAll(parts)) {
       return;
     }
     if (parts.contains(Part.BUILD)) {
       builds.compare(postgres, buildRounds);
     } else {
       builds.generate(Data.COUPONS);
-      if (postgres.isPresent() && parts.contains(Part.SERVE)) {
+      if (postgres.isPresent() && anyOf(parts, Part.SERVE, Part.LARGE)) {
         postgres.get().loadCoupons();
       }
     }
-    if (parts.equals(EnumSet.of(Part.BUILD))) {
-      return;
+    if (!parts.equals(EnumSet.of(Part.BUILD))) {
+      measureServers(parts, bench, builds, postgres, datasetteProgram, report);
     }
+  }
+
+  private static boolean anyOf(Set<Part> parts, Part... wanted) {
+    return !Collections.disjoint(parts, List.of(wanted));
+  }
+
+  private void measureServers(
+      Set<Part> parts,
+      Workbench bench,
+      Builds builds,
+      Optional<Postgres> postgres,
+      Optional<Path> datasetteProgram,
+      Report report)
+      throws Exception {
+    Length length = new Length(seconds, rounds, warmUp);
+    Data data = Data.in(work, rows);
     Deploys deploys = new Deploys(bench, builds.folder(Data.COUPONS), report);
     Nodes serve = new Nodes(bench.shell("serve"), "`serve`", "serve");
     serve.start();
@@ -158,7 +184,7 @@ public final class Benchmark implements Callable<Integer> {
       builds.generate(Data.EXTRAS);
       serve.deploy(builds.folder(Data.EXTRAS));
     }
-    if (parts.contains(Part.SERVE) || parts.contains(Part.LATENCY)) {
+    if (anyOf(parts, Part.SERVE, Part.LATENCY, Part.COLD)) {
       Nodes pair = new Nodes(bench.shell("pair"), "QNode and DNode", "qnode", "dnode");
       pair.start();
       pair.deploy(builds.folder(Data.COUPONS));
@@ -169,10 +195,25 @@ public final class Benchmark implements Callable<Integer> {
       }
       if (parts.contains(Part.LATENCY)) {
         for (Nodes nodes : List.of(serve, pair)) {
-          new Latency(data, length, deploys, report).measure(nodes, throughput.peak(nodes));
+          new Latency(data, length, deploys, report).measure(nodes, throughput.peak(nodes.http()));
         }
       }
+      if (parts.contains(Part.COLD) && postgres.isPresent()) {
+        ColdStarts cold = new ColdStarts(data, report);
+        Pgbench overOne = serve.pgbench(postgres.get().programs(), "prepared");
+        Pgbench overTwo = pair.pgbench(postgres.get().programs(), "prepared");
+        double httpPeak = throughput.peak(serve.http());
+        double pgbenchPeak = throughput.peak(overOne);
+        throughput.peak(overTwo);
+        cold.fromDisk(serve, overOne, rounds);
+        cold.fromDisk(pair, overTwo, rounds);
+        cold.afterRestart(serve, serve.http(), httpPeak);
+        cold.afterRestart(serve, overOne, pgbenchPeak);
+      }
       pair.stop();
+    }
+    if (parts.contains(Part.LARGE) && postgres.isPresent()) {
+      new LargeQueries(data, length, report).compare(builds, serve, postgres.get());
     }
     if (parts.contains(Part.ROUTING)) {
       new Routing(data, length, report).measure(serve);

@@ -49,6 +49,17 @@ final class Builds {
   double generate(
       String tablespace, int shards, List<Data.Table> partitioned, List<Data.Table> replicated)
       throws Exception {
+    return build(tablespace, shards, describe(true, partitioned), describe(false, replicated));
+  }
+
+  void generateIndexed(String tablespace, Data.Table table, String index) throws Exception {
+    List<Map<String, Object>> described = describe(true, List.of(table));
+    described.get(0).put("indexes", List.of(index));
+    build(tablespace, SHARDS, described, List.of());
+  }
+
+  private double build(String tablespace, int shards, List<?> partitioned, List<?> replicated)
+      throws Exception {
     Workbench.progress("Generating %s, %,d shards", tablespace, shards);
     Map<String, Object> descriptor =
         Map.of(
@@ -57,9 +68,9 @@ final class Builds {
             "nPartitions",
             shards,
             "partitionedTables",
-            describe(true, partitioned),
+            partitioned,
             "replicateAllTables",
-            describe(false, replicated));
+            replicated);
     Files.write(scratch.resolve("tablespace.json"), Json.write(descriptor));
     Workbench.delete(folder(tablespace));
     return timed(() -> shell.splout("generate", "-tf", "tablespace.json", "-o", "out").succeeded());

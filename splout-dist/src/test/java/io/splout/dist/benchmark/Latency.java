@@ -40,14 +40,12 @@ record Latency(Data data, Benchmark.Length length, Deploys deploys, Report repor
     double p99 = median(calm, 99);
     report.target(
         "p99 at half of peak, " + name, "%.2f ms".formatted(p99), "at most 2 ms", p99 <= 2);
-    report.ratio(
-        "p99 during a deploy, " + name,
-        "%.2f ms",
-        median(deploying, 99),
-        "undisturbed",
-        p99,
-        false,
-        3);
+    double first = deploying.get(0).millis(99);
+    report.target(
+        "p99 during the first deploy, " + name,
+        "%.1f ms".formatted(first),
+        "at most 10 ms",
+        first <= 10);
   }
 
   private void line(String title, String name, List<OpenLoop.Outcome> outcomes) {

@@ -2,7 +2,6 @@ package io.splout.dist.benchmark;
 
 import io.splout.dist.Shell;
 import io.splout.testing.RealPostgres;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,7 +10,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A PostgreSQL server of the run's own, on loopback, with a random password. */
-record Postgres(Shell shell, Path programs, Path folder, Data data) {
+record Postgres(Shell shell, Path programs, Data data) {
   static Optional<Postgres> start(Workbench bench, Data data) throws Exception {
     Optional<Path> programs = RealPostgres.findPrograms();
     if (programs.isEmpty()) {
@@ -28,7 +27,7 @@ record Postgres(Shell shell, Path programs, Path folder, Data data) {
             "max_wal_size = 8GB");
     bench.own(server);
     server.environment().forEach(shell::export);
-    return Optional.of(new Postgres(shell, programs.get(), folder, data));
+    return Optional.of(new Postgres(shell, programs.get(), data));
   }
 
   String version() throws Exception {
@@ -74,43 +73,12 @@ record Postgres(Shell shell, Path programs, Path folder, Data data) {
   }
 
   /** Takes pgbench's name of a protocol: {@code simple} or {@code prepared}. */
-  Contender through(String protocol) {
-    return new Contender() {
-      @Override
-      public String name() {
-        return "PostgreSQL, " + protocol;
-      }
-
-      @Override
-      public List<String> answer(Query query, int key) throws Exception {
-        return sql(query.sql(key)).lines().toList();
-      }
-
-      @Override
-      public Load load(Query query, int keys, int seconds) throws Exception {
-        Files.writeString(
-            folder.resolve("query.sql"),
-            "\\set key random(0, %d)\n%s;\n".formatted(keys - 1, query.sql(":key")));
-        // Any failed query makes pgbench exit with an error.
-        String out =
-            shell
-                .run(
-                    programs.resolve("pgbench").toString(),
-                    "-n",
-                    "-M",
-                    protocol,
-                    "-c" + Workbench.CONNECTIONS,
-                    "-j" + Workbench.LOAD_THREADS,
-                    "-T" + seconds,
-                    "-f",
-                    "query.sql")
-                .succeeded();
-        return new Load(Double.parseDouble(out.replaceFirst("(?s).*tps = ([\\d.]+).*", "$1")), 0);
-      }
-    };
+  Pgbench through(String protocol) {
+    return new Pgbench(
+        "PostgreSQL, " + protocol, shell, programs, tablespace -> "postgres", protocol);
   }
 
-  private String sql(String... statements) throws Exception {
+  String sql(String... statements) throws Exception {
     List<String> arguments = new ArrayList<>(List.of("-XqAt", "-F\t", "-vON_ERROR_STOP=1"));
     Stream.of(statements).forEach(statement -> arguments.add("--command=" + statement));
     return shell

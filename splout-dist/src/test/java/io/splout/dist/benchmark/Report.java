@@ -36,6 +36,7 @@ final class Report {
     return Double.isNaN(value) ? "not measured" : format.formatted(value);
   }
 
+  /** Adds a row that compares two figures. The bound is NaN if there is no target. */
   void ratio(
       String measure,
       String format,
@@ -52,8 +53,10 @@ final class Report {
             figure(ours, format),
             peer + ": " + figure(theirs, format),
             figure(ratio, "%.2f"),
-            (atLeast ? "at least " : "at most ") + bound,
-            Double.isNaN(ratio) ? "not judged" : met ? "met" : "**missed**"));
+            Double.isNaN(bound) ? "none" : (atLeast ? "at least " : "at most ") + bound,
+            Double.isNaN(bound)
+                ? ""
+                : Double.isNaN(ratio) ? "not judged" : met ? "met" : "**missed**"));
   }
 
   void target(String measure, String ours, String target, boolean met) {

@@ -3,6 +3,7 @@ package io.splout.dist.benchmark;
 import io.splout.dist.Shell;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,14 @@ final class Throughput {
   void compare(Nodes serve, Nodes pair, Optional<Postgres> postgres, Optional<Path> datasette)
       throws Exception {
     List<Contender> all = new ArrayList<>(List.of(serve.http(), pair.http()));
+    Optional<Path> programs = postgres.map(Postgres::programs);
+    programs.ifPresent(
+        folder ->
+            all.addAll(
+                List.of(
+                    serve.pgbench(folder, "prepared"),
+                    pair.pgbench(folder, "prepared"),
+                    serve.pgbench(folder, "simple"))));
     try (Shell peers = bench.shell("peers")) {
       String file = data.sqlite().toString();
       String port = "" + Shell.freePort();
@@ -79,8 +88,14 @@ final class Throughput {
         measure(query, all, compiling);
       }
     }
-    judge(serve, "PostgreSQL, prepared", 1.3);
-    judge(pair, "PostgreSQL, simple", 1.2);
+    if (programs.isPresent()) {
+      Contender overTwo = pair.pgbench(programs.get(), "prepared");
+      judge(Query.COUPON, serve.pgbench(programs.get(), "prepared"), 2);
+      judge(Query.COUPON, overTwo, 1.2);
+      judge(Query.COUPON, serve.http(), 1.5);
+      judge(Query.LOOKUP, serve.pgbench(programs.get(), "prepared"), 1.4);
+      noteSpread(pair, overTwo);
+    }
     report.table("Queries/s", Query.COUPON.title, Query.LOOKUP.title, Query.GROUP.title);
     for (Contender contender : all) {
       report.line(
@@ -93,12 +108,25 @@ final class Throughput {
   }
 
   /** The coupon join's rate, which is measured now unless it has been. */
-  double peak(Nodes nodes) throws Exception {
-    Report.Rounds rounds = rates(nodes.http().name(), Query.COUPON);
+  double peak(Contender contender) throws Exception {
+    Report.Rounds rounds = rates(contender.name(), Query.COUPON);
     if (Double.isNaN(rounds.median())) {
-      measure(Query.COUPON, List.of(nodes.http()), List.of(nodes.http()));
+      measure(Query.COUPON, List.of(contender), List.of(contender));
     }
     return rounds.median();
+  }
+
+  /** Notes how one QNode's load is shared among the threads of a DNode. */
+  private void noteSpread(Nodes pair, Contender contender) throws Exception {
+    Map<Path, Long> before = pair.threadTicks();
+    load(contender, Query.COUPON, length.seconds());
+    Map<Path, Long> used = pair.threadTicks();
+    used.replaceAll((thread, ticks) -> ticks - before.getOrDefault(thread, 0L));
+    List<Long> busiest = used.values().stream().sorted(Comparator.reverseOrder()).toList();
+    double all = busiest.stream().mapToLong(ticks -> ticks).sum();
+    report.note(
+        "Under one QNode's load, the DNode's two busiest threads had %.0f%% and %.0f%% of its time.",
+        100 * busiest.get(0) / all, 100 * busiest.get(1) / all);
   }
 
   private void measure(Query query, List<Contender> all, List<Contender> compiling)
@@ -128,14 +156,13 @@ final class Throughput {
     return load.perSecond();
   }
 
-  private void judge(Nodes nodes, String peer, double bound) {
-    String name = nodes.http().name();
+  private void judge(Query query, Contender ours, double bound) {
     report.ratio(
-        "Coupon join, " + name,
+        query.title + ", " + ours.name(),
         "%,.0f/s",
-        rates(name, Query.COUPON).median(),
-        peer,
-        rates(peer, Query.COUPON).median(),
+        rates(ours.name(), query).median(),
+        "PostgreSQL",
+        rates("PostgreSQL, prepared", query).median(),
         true,
         bound);
   }

@@ -43,6 +43,11 @@ final class Overloads {
     for (PgType type : chosen.parameters()) {
       arguments.add(translator.coercions.cast(given.get(arguments.size()), type));
     }
+    if (RealArithmetic.handles(chosen)) {
+      return Value.of(
+          translator.reals.apply(chosen, arguments.get(0).sql(), arguments.get(1).sql()),
+          PgType.FLOAT8);
+    }
     translator.tables.noteTablesIn(chosen.template());
     Expr sql = Sql.fill(chosen.template(), placeholder -> argument(placeholder, arguments));
     if (arguments.size() == 2

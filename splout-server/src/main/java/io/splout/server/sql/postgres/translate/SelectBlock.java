@@ -51,7 +51,8 @@ final class SelectBlock {
     }
     List<Expr> values = new ArrayList<>(outputs.stream().map(c -> c.value().sql()).toList());
     if (scope.hasAggregate || !groups.isEmpty() || having != null) {
-      Set<Expr> grouped = new HashSet<>(groups);
+      Set<Expr> grouped = new HashSet<>();
+      groups.forEach(group -> grouped.addAll(translator.reals.formsOf(group)));
       values.forEach(value -> requireGrouped(value, grouped));
       order.forEach(term -> requireGrouped(term.expression(), grouped));
       requireGrouped(Objects.requireNonNullElse(having, Expr.Literal.NULL), grouped);

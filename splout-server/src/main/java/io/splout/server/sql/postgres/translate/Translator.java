@@ -21,6 +21,7 @@ public final class Translator {
   final Overloads overloads;
   final Expressions expressions;
   final Queries queries;
+  final RealArithmetic reals = new RealArithmetic();
 
   private int aliases;
 
