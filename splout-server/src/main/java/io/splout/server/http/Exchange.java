@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpHeader;
@@ -27,6 +28,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Exchange {
   private static final int SMALLEST_GZIPPED = 16 << 10;
+
+  /** The usual level of compression would double the time of a large answer, for a tenth less. */
+  private static final class QuickGzip extends GZIPOutputStream {
+    QuickGzip(OutputStream out) throws IOException {
+      super(out, 64 << 10);
+      def.setLevel(Deflater.BEST_SPEED);
+    }
+  }
 
   private final Request request;
   private final Response response;
@@ -163,7 +172,7 @@ public final class Exchange {
 
   private void sendGzipped(int status, HttpField contentType, ByteBuffer body) {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
-    try (OutputStream gzip = new GZIPOutputStream(packed)) {
+    try (OutputStream gzip = new QuickGzip(packed)) {
       BufferUtil.writeTo(body, gzip);
     } catch (IOException e) {
       callback.failed(e);

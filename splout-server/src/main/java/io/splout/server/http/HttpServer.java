@@ -9,6 +9,8 @@ import io.splout.server.process.HeapBudget;
 import io.splout.settings.Keys;
 import io.splout.settings.Settings;
 import java.io.IOException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +22,8 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
+import org.eclipse.jetty.io.ManagedSelector;
+import org.eclipse.jetty.io.SocketChannelEndPoint;
 import org.eclipse.jetty.server.AbstractConnectionFactory;
 import org.eclipse.jetty.server.ConnectionFactory;
 import org.eclipse.jetty.server.HttpConfiguration;
@@ -83,7 +87,17 @@ public final class HttpServer implements AutoCloseable {
     // earlier one that differs only in case.
     http.setHeaderCacheCaseSensitive(true);
     // Quick queries run on the selector threads, so there is one for each core.
-    connector = new ServerConnector(jetty, 1, selectors, protocols(http, tls));
+    connector =
+        new ServerConnector(jetty, 1, selectors, protocols(http, tls)) {
+          @Override
+          protected SocketChannelEndPoint newEndPoint(
+              SocketChannel channel, ManagedSelector selector, SelectionKey key) {
+            SocketChannelEndPoint endPoint =
+                new InlineEndPoint(channel, selector, key, getScheduler());
+            endPoint.setIdleTimeout(getIdleTimeout());
+            return endPoint;
+          }
+        };
     connector.setHost(host);
     connector.setPort(port);
     connector.setAcceptQueueSize(1024);

@@ -2,6 +2,7 @@ package io.splout.server.rpc.websocket;
 
 import io.splout.server.auth.Credentials;
 import io.splout.server.auth.Tls;
+import io.splout.server.http.InlineEndPoint;
 import io.splout.server.process.HeapBudget;
 import io.splout.server.rpc.DNodeStatus;
 import io.splout.server.rpc.ShardService;
@@ -9,6 +10,9 @@ import io.splout.settings.Keys;
 import io.splout.settings.Settings;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.channels.SelectableChannel;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -19,6 +23,9 @@ import java.util.function.Predicate;
 import org.eclipse.jetty.client.HttpClient;
 import org.eclipse.jetty.client.WWWAuthenticationProtocolHandler;
 import org.eclipse.jetty.client.transport.HttpClientTransportOverHTTP;
+import org.eclipse.jetty.io.ClientConnector;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.io.ManagedSelector;
 import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
@@ -76,7 +83,16 @@ public final class RpcClient implements AutoCloseable {
     SslContextFactory.Client tls = new SslContextFactory.Client();
     tls.setEndpointIdentificationAlgorithm("HTTPS");
     Tls.clientContext(settings).ifPresent(tls::setSslContext);
-    HttpClient http = new HttpClient(new HttpClientTransportOverHTTP(MOST_LINKS));
+    ClientConnector connector =
+        new ClientConnector() {
+          @Override
+          protected EndPoint newEndPoint(
+              SelectableChannel channel, ManagedSelector selector, SelectionKey key) {
+            return new InlineEndPoint((SocketChannel) channel, selector, key, getScheduler());
+          }
+        };
+    connector.setSelectors(MOST_LINKS);
+    HttpClient http = new HttpClient(new HttpClientTransportOverHTTP(connector));
     http.setSslContextFactory(tls);
     http.setExecutor(threads);
     http.setScheduler(timer);
