@@ -46,6 +46,14 @@
       <scope>test</scope>
     </dependency>
 
+    <!-- The benchmark's peer for builds. -->
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>1.5.6.0</version>
+      <scope>test</scope>
+    </dependency>
+
     <!-- The clients that the tests of PostgreSQL's protocol drive. -->
     <dependency>
       <groupId>org.postgresql</groupId>

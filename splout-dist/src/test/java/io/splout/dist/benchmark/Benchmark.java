@@ -29,6 +29,8 @@ public final class Benchmark implements Callable<Integer> {
     STAGES,
     LATENCY,
     BUILD,
+    SCALE,
+    SHAPES,
     DEPLOY,
     START
   }
@@ -38,7 +40,7 @@ public final class Benchmark implements Callable<Integer> {
       split = ",",
       paramLabel = "PART",
       description =
-          "Of serve, large, cold, shards, routing, stages, latency, build, deploy and start. All by default.")
+          "Of serve, large, cold, shards, routing, stages, latency, build, scale, shapes, deploy and start. All by default.")
   private Set<Part> only;
 
   @Option(names = "--rows", description = "Rows of the coupon join's table.")
@@ -65,6 +67,11 @@ public final class Benchmark implements Callable<Integer> {
 
   @Option(names = "--datasette", description = "The datasette program, if it is not on PATH.")
   private Path datasette;
+
+  @Option(
+      names = "--earlier",
+      description = "The bin/splout of an earlier release, which also builds the shapes.")
+  private Path earlier;
 
   @Option(
       names = {"-h", "--help"},
@@ -105,6 +112,7 @@ public final class Benchmark implements Callable<Integer> {
     }
     Path caller = Path.of(System.getProperty("benchmark.caller", "")).toAbsolutePath();
     work = Files.createDirectories(caller.resolve(work));
+    earlier = earlier == null ? null : caller.resolve(earlier);
     Optional<Path> datasetteProgram =
         Optional.ofNullable(datasette)
             .map(caller::resolve)
@@ -128,9 +136,19 @@ public final class Benchmark implements Callable<Integer> {
       Set<Part> parts, Workbench bench, Optional<Path> datasetteProgram, Report report)
       throws Exception {
     Data data = Data.in(work, rows);
-    Builds builds = new Builds(bench, data, report);
+    Builds builds = new Builds(bench, data);
+    BuildSpeed speed = new BuildSpeed(bench, data, buildRounds, report);
+    if (parts.contains(Part.BUILD)) {
+      speed.fromEachFormat();
+    }
+    if (parts.contains(Part.SCALE)) {
+      speed.atScale();
+    }
+    if (parts.contains(Part.SHAPES)) {
+      speed.ofOtherShapes(Optional.ofNullable(earlier));
+    }
     Optional<Postgres> postgres = Optional.empty();
-    if (anyOf(parts, Part.SERVE, Part.LARGE, Part.COLD, Part.BUILD, Part.STAGES)) {
+    if (anyOf(parts, Part.SERVE, Part.LARGE, Part.COLD, Part.STAGES)) {
       postgres = Postgres.start(bench, data);
       if (postgres.isEmpty()) {
         report.note(
@@ -146,18 +164,12 @@ public final class Benchmark implements Callable<Integer> {
     if (parts.contains(Part.SHARDS)) {
       new ManyShards(bench, rounds, report).measure();
     }
-    if (EnumSet.of(Part.STAGES, Part.SHARDS).containsAll(parts)) {
-      return;
-    }
-    if (parts.contains(Part.BUILD)) {
-      builds.compare(postgres, buildRounds);
-    } else {
+    if (!EnumSet.of(Part.STAGES, Part.SHARDS, Part.BUILD, Part.SCALE, Part.SHAPES)
+        .containsAll(parts)) {
       builds.generate(Data.COUPONS);
       if (postgres.isPresent() && anyOf(parts, Part.SERVE, Part.LARGE)) {
         postgres.get().loadCoupons();
       }
-    }
-    if (!parts.equals(EnumSet.of(Part.BUILD))) {
       measureServers(parts, bench, builds, postgres, datasetteProgram, report);
     }
   }

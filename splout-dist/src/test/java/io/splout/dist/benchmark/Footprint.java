@@ -31,7 +31,7 @@ final class Footprint {
   }
 
   static void heap(Workbench bench, Data data, Report report) throws Exception {
-    Builds builds = new Builds(bench, data, report);
+    Builds builds = new Builds(bench, data);
     builds.generate(Data.COUPONS, SHARDS);
     Workbench.progress("Serving %,d shards", SHARDS);
     Shell shell = bench.shell("small-heap");

@@ -34,27 +34,23 @@ record Postgres(Shell shell, Path programs, Data data) {
     return sql("SHOW server_version").strip();
   }
 
-  /** Returns the seconds of COPY, CREATE INDEX and CLUSTER. */
-  double loadCoupons() throws Exception {
-    return load(data.purchases(), data.products());
+  void loadCoupons() throws Exception {
+    load(data.purchases(), data.products());
   }
 
-  double load(Data.Table... tables) throws Exception {
+  void load(Data.Table... tables) throws Exception {
     Workbench.progress("Loading PostgreSQL");
-    double seconds = 0;
+
     for (Data.Table table : tables) {
       String name = table.name();
       sql("DROP TABLE IF EXISTS " + name, table.create());
       String copy =
           "COPY %s FROM '%s'".formatted(name, data.file(table).toString().replace("'", "''"));
-      seconds +=
-          Workbench.seconds(
-              () -> sql(copy, table.index(), "CLUSTER %s USING %1$s_key".formatted(name)));
-      // Untimed, and now, so that no background work falls into a later measure.
+      sql(copy, table.index(), "CLUSTER %s USING %1$s_key".formatted(name));
+      // This runs now, so that no background work falls into a later measure.
       sql("VACUUM ANALYZE " + name);
     }
     sql("CHECKPOINT");
-    return seconds;
   }
 
   /** Runs a query repeatedly on one connection, and reads psql's time for each round. */

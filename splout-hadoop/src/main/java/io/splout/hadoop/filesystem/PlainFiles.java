@@ -11,7 +11,6 @@ import org.apache.hadoop.fs.ChecksumFileSystem;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.RawLocalFileSystem;
 
 /**
  * Reads and writes files without the {@code .crc} files that Hadoop adds on a local disk. A
@@ -26,7 +25,7 @@ public final class PlainFiles {
         "file".equals(scheme == null ? FileSystem.getDefaultUri(conf).getScheme() : scheme);
     if (local && conf.get("fs.file.impl") == null) {
       // Hadoop's own lookup would log the user in and load every kind of file system first.
-      FileSystem disk = new RawLocalFileSystem();
+      FileSystem disk = new LocalDisk();
       disk.initialize(disk.getUri(), conf);
       return disk;
     }

@@ -45,7 +45,7 @@ final class TupleKeys {
       }
     }
     tail.writeInt(key.length());
-    key.putTail(tail.getData(), tail.getLength());
+    key.putTail(tail.getData(), 0, tail.getLength());
   }
 
   private static void put(@Nullable Object value, SortKey key) {

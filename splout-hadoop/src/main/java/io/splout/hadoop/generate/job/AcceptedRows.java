@@ -13,21 +13,22 @@ final class AcceptedRows implements Closeable {
   private final RowEncoder encoder;
   private final RowReader rows;
   private final Rejects.Part rejects;
-  private final Runnable skipped;
+  private final Runnable progress;
   private long missingNumbers;
 
   AcceptedRows(
-      SplitReader reader, Split split, RowEncoder encoder, Rejects.Part rejects, Runnable skipped)
+      SplitReader reader, Split split, RowEncoder encoder, Rejects.Part rejects, Runnable progress)
       throws IOException {
     this.encoder = encoder;
     this.rejects = rejects;
-    this.skipped = skipped;
+    this.progress = progress;
     rows = reader.open(split, encoder.row());
   }
 
   /** Fills the encoder's row, or returns false at the end. */
   boolean next() throws IOException, InterruptedException {
     while (!Thread.currentThread().isInterrupted()) {
+      progress.run();
       long before = encoder.row().missingNumbers();
       try {
         if (!rows.next()) {
@@ -40,8 +41,6 @@ final class AcceptedRows implements Closeable {
       } catch (BadRowException bad) {
         rejects.add(bad);
       }
-      // Only rows that are written count as progress by themselves.
-      skipped.run();
     }
     throw new InterruptedException();
   }

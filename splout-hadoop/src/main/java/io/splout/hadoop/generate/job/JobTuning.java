@@ -1,5 +1,6 @@
 package io.splout.hadoop.generate.job;
 
+import io.splout.hadoop.generate.shuffle.BlockWriter;
 import io.splout.hadoop.task.LocalShuffle;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -16,7 +17,21 @@ final class JobTuning {
   private static final long MEGABYTE = 1 << 20;
 
   /** Short rows take up to this many times their text in the sort buffer. */
-  private static final int SORT_EXPANSION = 3;
+  private static final int SORT_EXPANSION = 2;
+
+  private static final long LONGEST_RUN = 48 * MEGABYTE;
+
+  /** A reducer holds one block of each run, and these should take about this much memory. */
+  private static final long MERGED_BYTES = 16 * MEGABYTE;
+
+  private static final long SMALLEST_BLOCK = 256;
+  private static final long LARGEST_BLOCK = 32 << 10;
+
+  /** On a cluster, shards share a reducer only if there are more than this, and they are small. */
+  private static final int ALWAYS_OWN_REDUCERS = 200;
+
+  private static final long INPUT_OF_A_REDUCER = 128 * MEGABYTE;
+  private static final int REDUCERS_FOR_A_SLOT = 4;
 
   private JobTuning() {}
 
@@ -45,6 +60,25 @@ final class JobTuning {
     suggest(conf, MRJobConfig.REDUCE_MEMORY_TOTAL_BYTES, heap / 2 / conf.getInt(REDUCE_SLOTS, 1));
     suggest(conf, MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 250);
     return split;
+  }
+
+  static BlockWriter.Sizes blockSizes(Configuration conf, long inputBytes, int jobs) {
+    long run = LONGEST_RUN;
+    if (LocalShuffle.isLocal(conf)) {
+      run = Math.min(run, Runtime.getRuntime().maxMemory() / jobs / conf.getInt(MAP_SLOTS, 1) / 8);
+    }
+    long runs = inputBytes * SORT_EXPANSION / run + 1;
+    return new BlockWriter.Sizes(
+        (int) run, (int) Math.max(SMALLEST_BLOCK, Math.min(LARGEST_BLOCK, MERGED_BYTES / runs)));
+  }
+
+  /** A task costs far more to start than a small shard does to build. */
+  static int reducers(Configuration conf, int shards, long inputBytes) {
+    long most =
+        LocalShuffle.isLocal(conf)
+            ? (long) REDUCERS_FOR_A_SLOT * conf.getInt(REDUCE_SLOTS, 1)
+            : Math.max(ALWAYS_OWN_REDUCERS, inputBytes / INPUT_OF_A_REDUCER);
+    return (int) Math.min(shards, most);
   }
 
   private static void suggest(Configuration conf, String key, Object value) {

@@ -12,6 +12,8 @@ import org.apache.hadoop.fs.Path;
 final class JobValues {
   static final String PLAN = "splout.generate.plan";
   static final String PARTITION_MAP = "splout.generate.partition.map";
+  static final String BLOCK_SIZES = "splout.generate.block.sizes";
+  static final String SHARDS = "splout.generate.shards";
   static final String READERS = "splout.generate.readers";
   static final String WORK_FOLDER = "splout.generate.work.folder";
 

@@ -126,7 +126,7 @@ final class ReplicatedRows {
     try (DataInputStream input = new DataInputStream(new BufferedInputStream(open(conf)))) {
       SortKey row = new SortKey();
       for (row.readFields(input); row.length() > 0; row.readFields(input)) {
-        shard.add(row);
+        shard.add(row.buffer(), 0, row.length());
         task.progress();
       }
     }

@@ -2,16 +2,18 @@ package io.splout.hadoop.generate.job;
 
 import io.splout.hadoop.generate.plan.RowEncoder;
 import io.splout.hadoop.generate.plan.TablespacePlan;
+import io.splout.hadoop.generate.shuffle.BlockWriter;
 import io.splout.hadoop.input.SplitReader;
 import io.splout.hadoop.row.sort.SortKey;
 import io.splout.hadoop.task.TaskFailures;
 import io.splout.key.PartitionMap;
 import java.io.IOException;
+import java.util.Collections;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Mapper;
 
-/** Reads a batch of splits, and sends each row to its key's shard as one sort key with no value. */
+/** Reads a batch of splits, and sends the rows to their keys' shards in sorted blocks. */
 final class RowMapper extends Mapper<TableSplit, NullWritable, SortKey, NullWritable> {
   @Override
   public void run(Context context) throws IOException, InterruptedException {
@@ -25,6 +27,16 @@ final class RowMapper extends Mapper<TableSplit, NullWritable, SortKey, NullWrit
     Configuration conf = context.getConfiguration();
     TablespacePlan plan = JobValues.get(conf, JobValues.PLAN, TablespacePlan.class);
     PartitionMap map = JobValues.get(conf, JobValues.PARTITION_MAP, PartitionMap.class);
+    int shards = Collections.max(map.shards()) + 1;
+    int reducers = context.getNumReduceTasks();
+    BlockWriter blocks =
+        new BlockWriter(
+            shards,
+            JobValues.get(conf, JobValues.BLOCK_SIZES, BlockWriter.Sizes.class),
+            (shard, block) -> {
+              block.setPartition(shard % reducers);
+              context.write(block, NullWritable.get());
+            });
     ShippedReaders readers = new ShippedReaders(conf);
     Rejects.Part rejects = new Rejects(conf, plan.maxBadRows()).part(batch, context);
     try {
@@ -35,14 +47,13 @@ final class RowMapper extends Mapper<TableSplit, NullWritable, SortKey, NullWrit
         try (AcceptedRows rows =
             new AcceptedRows(reader, next.split(), encoder, rejects, context::progress)) {
           while (rows.next()) {
-            SortKey key = encoder.encode();
-            key.setPartition(map.shardOf(encoder.keyText()));
-            context.write(key, NullWritable.get());
+            blocks.add(map.shardOf(encoder.keyText()), encoder.encode());
           }
           context.getCounter(ShardJob.Count.MISSING_NUMBERS).increment(rows.missingNumbers());
           context.getCounter(ShardJob.Count.DROPPED_ROWS).increment(encoder.dropped());
         }
       }
+      blocks.flush();
       rejects.commit();
     } finally {
       rejects.release();

@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
@@ -109,9 +110,11 @@ public final class ShardJob {
     Configuration conf = job.getConfiguration();
     JobValues.put(conf, JobValues.PARTITION_MAP, map);
     int partitions = Collections.max(map.shards()) + 1;
-    job.setNumReduceTasks(partitions);
-    SplitBatches.assign(
-        conf, partitioned, JobTuning.apply(conf, TableInput.bytes(partitioned), jobs));
+    long inputBytes = TableInput.bytes(partitioned);
+    SplitBatches.assign(conf, partitioned, JobTuning.apply(conf, inputBytes, jobs));
+    JobValues.put(conf, JobValues.SHARDS, partitions);
+    JobValues.put(conf, JobValues.BLOCK_SIZES, JobTuning.blockSizes(conf, inputBytes, jobs));
+    job.setNumReduceTasks(JobTuning.reducers(conf, partitions, inputBytes));
     long[] tableRows = new long[plan.tables().size()];
     ReplicatedRows.Counts counts;
     Rejects.Part clientRejects = rejects.part(Rejects.CLIENT_BATCH, null);
@@ -136,10 +139,16 @@ public final class ShardJob {
     FileSystem fileSystem = PlainFiles.fileSystem(output, conf);
     List<Manifest.Shard> shards = new ArrayList<>();
     List<TimestampSurvey> timestamps = plan.tables().stream().map(TimestampSurvey::empty).toList();
-    for (int shard = 0; shard < partitions; shard++) {
-      Path file = ShardReducer.Report.file(output, shard);
-      ShardReducer.Report report =
-          Json.read(PlainFiles.read(fileSystem, file), ShardReducer.Report.class, file.toString());
+    List<ShardReducer.Report> reports = new ArrayList<>();
+    for (int reducer = 0; reducer < job.getNumReduceTasks(); reducer++) {
+      Path file = ShardReducer.Report.file(output, reducer);
+      Collections.addAll(
+          reports,
+          Json.read(
+              PlainFiles.read(fileSystem, file), ShardReducer.Report[].class, file.toString()));
+    }
+    reports.sort(Comparator.comparingInt(report -> report.shard().shard()));
+    for (ShardReducer.Report report : reports) {
       shards.add(report.shard());
       for (int table = 0; table < tableRows.length; table++) {
         tableRows[table] += report.contents().tableRows()[table];

@@ -4,6 +4,7 @@ import io.splout.hadoop.filesystem.PlainFiles;
 import io.splout.hadoop.generate.plan.TablespacePlan;
 import io.splout.hadoop.generate.shard.ShardWriter;
 import io.splout.hadoop.generate.shard.TimestampSurvey;
+import io.splout.hadoop.generate.shuffle.BlockMerger;
 import io.splout.hadoop.row.sort.SortKey;
 import io.splout.hadoop.task.TaskFailures;
 import io.splout.json.Json;
@@ -18,8 +19,10 @@ import java.nio.file.Files;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalDirAllocator;
 import org.apache.hadoop.fs.Path;
@@ -32,8 +35,10 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 
 /**
- * Streams one partition's sorted rows into a SQLite file on local disk, then copies the file and a
- * report of it to the task attempt's own folder, which Hadoop commits for one attempt only.
+ * Builds every shard whose number, divided by the number of reducers, leaves this reducer's number.
+ * It streams each shard's rows into a SQLite file on local disk, and copies that to the task
+ * attempt's own folder, which Hadoop commits for one attempt only. A report of all its shards goes
+ * there too.
  */
 final class ShardReducer extends Reducer<SortKey, NullWritable, NullWritable, NullWritable> {
   private static final int COPY_BUFFER = 1 << 20;
@@ -47,8 +52,9 @@ final class ShardReducer extends Reducer<SortKey, NullWritable, NullWritable, Nu
 
   /** A finished shard, and what it holds. */
   record Report(Manifest.Shard shard, Contents contents) {
-    static Path file(Path output, int shard) {
-      return new Path(output, "reports/" + shard + ".json");
+    /** Returns the file that lists the reports of one reducer. */
+    static Path file(Path output, int reducer) {
+      return new Path(output, "reports/" + reducer + ".json");
     }
   }
 
@@ -60,42 +66,66 @@ final class ShardReducer extends Reducer<SortKey, NullWritable, NullWritable, Nu
     }
   }
 
+  /** Whether the context is at a block that has yet to be used. */
+  private boolean hasBlock;
+
   @Override
   public void run(Context context) throws IOException, InterruptedException {
     TaskFailures.guardInput(
         context,
         TaskFailures.REDUCER,
         () -> {
-          File local =
-              new LocalDirAllocator(MRConfig.LOCAL_DIR)
-                  .createTmpFileForWrite(
-                      "shard", LocalDirAllocator.SIZE_UNKNOWN, context.getConfiguration());
-          try {
-            upload(context, local, build(context, local));
-          } finally {
-            Files.deleteIfExists(local.toPath());
+          try (Heartbeat heartbeat = new Heartbeat(context)) {
+            buildAll(context, heartbeat);
           }
         });
   }
 
-  private Contents build(Context context, File local)
+  private void buildAll(Context context, Heartbeat heartbeat)
       throws IOException, InterruptedException, SQLException {
-    TablespacePlan plan =
-        JobValues.get(context.getConfiguration(), JobValues.PLAN, TablespacePlan.class);
+    Configuration conf = context.getConfiguration();
+    TablespacePlan plan = JobValues.get(conf, JobValues.PLAN, TablespacePlan.class);
+    int shards = JobValues.get(conf, JobValues.SHARDS, Integer.class);
+    int reducer = context.getTaskAttemptID().getTaskID().getId();
+    Path output = FileOutputFormat.getWorkOutputPath(context);
+    FileSystem fileSystem = PlainFiles.fileSystem(output, conf);
+    Path store = new Path(output, TablespaceLayout.STORE);
+    List<Report> reports = new ArrayList<>();
+    File local =
+        new LocalDirAllocator(MRConfig.LOCAL_DIR)
+            .createTmpFileForWrite("shard", LocalDirAllocator.SIZE_UNKNOWN, conf);
+    hasBlock = context.nextKeyValue();
+    for (int shard = reducer; shard < shards; shard += context.getNumReduceTasks()) {
+      try {
+        Contents contents = build(context, plan, shard, local, heartbeat);
+        Path target = new Path(store, TablespaceLayout.shardFile(shard));
+        String sha256 = upload(context, local, fileSystem, target);
+        long rows = Arrays.stream(contents.tableRows()).sum();
+        reports.add(new Report(new Manifest.Shard(shard, rows, local.length(), sha256), contents));
+      } finally {
+        Files.deleteIfExists(local.toPath());
+      }
+    }
+    PlainFiles.write(fileSystem, Report.file(output, reducer), Json.write(reports));
+  }
+
+  private Contents build(
+      Context context, TablespacePlan plan, int number, File local, Heartbeat heartbeat)
+      throws IOException, InterruptedException, SQLException {
     long[] tableRows = new long[plan.tables().size()];
     try (ShardWriter shard = new ShardWriter(local, plan, context::progress)) {
-      try (Heartbeat unused = new Heartbeat(context)) {
-        shard.begin();
-      }
+      heartbeat.during(shard::begin);
       ReplicatedRows.copy(context, shard);
-      // Read each pair and not each group, so that rows with equal bytes are all kept.
-      while (context.nextKeyValue()) {
+      BlockMerger merger =
+          new BlockMerger((bytes, offset, length) -> tableRows[shard.add(bytes, offset, length)]++);
+      // Read each pair and not each group, so that blocks with equal bytes are all kept.
+      while (hasBlock && BlockMerger.shardOf(context.getCurrentKey()) == number) {
         stopIfKilled();
-        tableRows[shard.add(context.getCurrentKey())]++;
+        merger.add(context.getCurrentKey());
+        hasBlock = context.nextKeyValue();
       }
-      try (Heartbeat unused = new Heartbeat(context)) {
-        shard.finish();
-      }
+      merger.finish();
+      heartbeat.during(shard::finish);
       return new Contents(tableRows, shard.timestamps());
     }
   }
@@ -107,30 +137,19 @@ final class ShardReducer extends Reducer<SortKey, NullWritable, NullWritable, Nu
     }
   }
 
-  private void upload(Context context, File local, Contents contents)
+  /** Copies a shard, and returns its checksum. */
+  private String upload(Context context, File local, FileSystem fileSystem, Path target)
       throws IOException, InterruptedException {
     stopIfKilled();
-    int number = context.getTaskAttemptID().getTaskID().getId();
-    Path output = FileOutputFormat.getWorkOutputPath(context);
-    FileSystem fileSystem = PlainFiles.fileSystem(output, context.getConfiguration());
-    Path target =
-        new Path(new Path(output, TablespaceLayout.STORE), TablespaceLayout.shardFile(number));
     MessageDigest digest = Sha256.newDigest();
     try (InputStream source = Files.newInputStream(local.toPath());
         OutputStream copy = new DigestOutputStream(fileSystem.create(target), digest)) {
-      byte[] buffer = new byte[COPY_BUFFER];
-      for (int count = source.read(buffer); count >= 0; count = source.read(buffer)) {
+      byte[] buffer = new byte[(int) Math.min(COPY_BUFFER, local.length())];
+      for (int count = source.read(buffer); count > 0; count = source.read(buffer)) {
         copy.write(buffer, 0, count);
         context.progress();
       }
     }
-    Manifest.Shard shard =
-        new Manifest.Shard(
-            number,
-            Arrays.stream(contents.tableRows()).sum(),
-            local.length(),
-            Sha256.finish(digest));
-    PlainFiles.write(
-        fileSystem, Report.file(output, number), Json.write(new Report(shard, contents)));
+    return Sha256.finish(digest);
   }
 }

@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * The SQL that makes a shard. Every stage runs for all tables before the next begins, so a table's
@@ -46,6 +47,11 @@ public record ShardScript(List<TablePlan> tables) {
               "creating it",
               "CREATE TABLE %s (%s)".formatted(SqlNames.quote(table.name()), columns)));
     }
+    for (TablePlan table : tables) {
+      IntStream.range(0, table.indexes().size())
+          .filter(i -> isFilledWithRows(table, i))
+          .forEach(i -> steps.add(createIndex(table, i)));
+    }
     steps.addAll(declared("preInsertStatements", Statements::preInsert));
     steps.add(NO_OPEN_TRANSACTION);
     return steps;
@@ -68,26 +74,9 @@ public record ShardScript(List<TablePlan> tables) {
   public List<Step> afterRows() {
     List<Step> steps = declared("postInsertStatements", Statements::postInsert);
     for (TablePlan table : tables) {
-      for (int i = 0; i < table.indexes().size(); i++) {
-        // In double quotes, a name that is no longer a column would be indexed as a string.
-        String columns =
-            table.indexes().get(i).columns().stream()
-                .map(
-                    column ->
-                        "`"
-                            + column.name().replace("`", "``")
-                            + (column.descending() ? "` DESC" : "`"))
-                .collect(Collectors.joining(", "));
-        steps.add(
-            new Step(
-                table,
-                "indexing it",
-                "CREATE INDEX %s ON %s (%s)"
-                    .formatted(
-                        SqlNames.quote(indexName(table, i)),
-                        SqlNames.quote(table.name()),
-                        columns)));
-      }
+      IntStream.range(0, table.indexes().size())
+          .filter(i -> !isFilledWithRows(table, i))
+          .forEach(i -> steps.add(createIndex(table, i)));
     }
     steps.addAll(declared("finalStatements", Statements::last));
     // This comes last, because a statement may change the rows, and VACUUM may renumber them.
@@ -100,6 +89,38 @@ public record ShardScript(List<TablePlan> tables) {
     }
     steps.add(NO_OPEN_TRANSACTION);
     return steps;
+  }
+
+  public boolean hasStatementsBeforeRows() {
+    return tables.stream()
+        .map(TablePlan::statements)
+        .anyMatch(own -> !own.initial().isEmpty() || !own.preInsert().isEmpty());
+  }
+
+  /**
+   * Tells whether an index is made empty before the rows, and filled along with its table. The rows
+   * must have its order, and no statement may be written to run before it exists.
+   */
+  private boolean isFilledWithRows(TablePlan table, int index) {
+    return table.hasOrderOf(table.indexes().get(index))
+        && !hasStatementsBeforeRows()
+        && tables.stream().allMatch(each -> each.statements().postInsert().isEmpty());
+  }
+
+  private static Step createIndex(TablePlan table, int index) {
+    // In double quotes, a name that is no longer a column would be indexed as a string.
+    String columns =
+        table.indexes().get(index).columns().stream()
+            .map(
+                column ->
+                    "`" + column.name().replace("`", "``") + (column.descending() ? "` DESC" : "`"))
+            .collect(Collectors.joining(", "));
+    return new Step(
+        table,
+        "indexing it",
+        "CREATE INDEX %s ON %s (%s)"
+            .formatted(
+                SqlNames.quote(indexName(table, index)), SqlNames.quote(table.name()), columns));
   }
 
   public static String indexName(TablePlan table, int index) {

@@ -10,6 +10,7 @@ import io.splout.schema.ColumnType;
 import io.splout.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A table with every name checked against its schema.
@@ -37,6 +38,20 @@ public record TablePlan(
 
   public SortKeyCodec codec() {
     return new SortKeyCodec(schema, order);
+  }
+
+  /**
+   * Tells whether the rows come in the order of an index's entries, in which rows with equal values
+   * go by their numbers. Timestamps are sorted by time and not as text, and reals put -0.0 before
+   * 0.0, so neither is in SQLite's order.
+   */
+  boolean hasOrderOf(Index index) {
+    List<SortColumn> columns = index.columns();
+    return columns.size() <= order.size()
+        && columns.equals(order.subList(0, columns.size()))
+        && columns.stream()
+            .map(column -> schema.columns().get(schema.indexOf(column.name())).type())
+            .noneMatch(Set.of(ColumnType.TIMESTAMP, ColumnType.FLOAT, ColumnType.DOUBLE)::contains);
   }
 
   /** Refuses a field whose type cannot be part of a key. */

@@ -2,6 +2,7 @@ package io.splout.hadoop.generate.sample;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /**
  * Chooses the short ranges, called probes, that the sample reads from each region: one in every
@@ -20,6 +21,10 @@ final class Probes {
   private static final long WANTED_FOR_A_PARTITION = 600;
 
   private static final long MOST_WANTED = 50_000;
+
+  /** With fewer groups than this, their differences would say little about the others. */
+  private static final long FEWEST_GROUPS = 12;
+
   static final long READ_WHOLE_BYTES = 4 << 20;
 
   /** Beyond the least number, probes read at most one byte in this many. */
@@ -40,6 +45,18 @@ final class Probes {
     shortestStride = inputBytes / Math.min(MOST_WANTED, WANTED_FOR_A_PARTITION * partitions);
   }
 
+  /** Cuts a region that must be read whole into ranges, so that several cores can read it. */
+  private static List<Range> inPieces(long length, long grain) {
+    long pieces = Math.max(1, length / Math.max(READ_WHOLE_BYTES, SPARSENESS * grain));
+    return LongStream.range(0, pieces)
+        .mapToObj(
+            i ->
+                new Range(
+                    length / pieces * i,
+                    i + 1 < pieces ? length / pieces : length - length / pieces * i))
+        .toList();
+  }
+
   /** Gives the ranges to read in the next region, or the whole region if that is no more work. */
   List<Range> of(long length, long grain) {
     List<Range> whole = List.of(new Range(0, length));
@@ -50,8 +67,22 @@ final class Probes {
     long count = Math.max(1, length / stride);
     double step = (double) length / count;
     if (grain >= step) {
-      return whole;
+      return inPieces(length, grain);
     }
+    return spread(count, step, grain);
+  }
+
+  /**
+   * Gives an eighth of the groups of a region that has too few to be probed, such as a Parquet file
+   * of some dozen row groups. For any other region it gives nothing.
+   */
+  List<Range> someGroupsOf(long length, long grain) {
+    long count = Math.max(FEWEST_GROUPS, length / grain / SPARSENESS);
+    boolean worthwhile = grain >= longestStride && length / grain >= 3 * FEWEST_GROUPS;
+    return worthwhile ? spread(count, (double) length / count, grain) : List.of();
+  }
+
+  private List<Range> spread(long count, double step, long grain) {
     double phase = FILE_TURN * ++regions;
     List<Range> ranges = new ArrayList<>();
     for (long i = 0; i < count; i++) {

@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 final class RegionPicks {
   private static final long FOR_A_PARTITION = 25;
   private static final long LEAST = 75;
-  private static final int KEYS_KEPT = 64;
+  private static final int KEYS_KEPT = 256;
 
   /** The standard error allowed in a shard's size. */
   private static final double ERROR = Sample.TOLERANCE / 3;
@@ -26,6 +26,7 @@ final class RegionPicks {
   private final List<Pick> picks = new ArrayList<>();
   private final Random random = new Random(0);
   private long passed;
+  private int inStrides;
 
   RegionPicks(long inputBytes, int partitions) {
     stride = (double) inputBytes / Math.max(LEAST, FOR_A_PARTITION * partitions);
@@ -44,10 +45,18 @@ final class RegionPicks {
   List<Pick> next(long length) {
     int before = picks.size();
     passed += length;
-    while (stride * (picks.size() + Probes.PROBE_TURN * (picks.size() + 1) % 1) < passed) {
-      picks.add(new Pick());
+    while (stride * (inStrides + Probes.PROBE_TURN * (inStrides + 1) % 1) < passed) {
+      inStrides++;
+      add();
     }
     return List.copyOf(picks.subList(before, picks.size()));
+  }
+
+  /** Adds a pick that the caller has chosen, such as one row group of a file. */
+  Pick add() {
+    Pick pick = new Pick();
+    picks.add(pick);
+    return pick;
   }
 
   /**

@@ -3,18 +3,22 @@ package io.splout.hadoop.generate.sample;
 import io.splout.hadoop.generate.plan.RowEncoder;
 import io.splout.hadoop.generate.plan.TableInput;
 import io.splout.hadoop.generate.plan.TablespacePlan;
-import io.splout.hadoop.input.BadRowException;
 import io.splout.hadoop.input.RowFormat;
-import io.splout.hadoop.input.RowReader;
 import io.splout.hadoop.input.SampleRegion;
 import io.splout.hadoop.progress.BuildProgress;
 import io.splout.hadoop.progress.Stage;
 import io.splout.hadoop.sample.SamplingType;
 import io.splout.key.PartitionMap;
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.ObjDoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,23 +28,52 @@ import org.jspecify.annotations.Nullable;
  * each sampled row is weighted by the share of the input that it stands for.
  */
 public final class Sampler {
+  /** With this many keys for each shard, its size is known to about 2%. */
+  private static final long KEYS_FOR_A_PARTITION = 2500;
+
+  private static final long FEWEST_KEYS = 50_000;
+  private static final long MOST_KEYS = 2_000_000;
+  private static final int THREADS = Runtime.getRuntime().availableProcessors();
+
+  private record Reading(
+      Future<RangeSample> sample, double inputBytes, ObjDoubleConsumer<String> keys) {}
+
   private final TablespacePlan plan;
   private final SamplingType type;
   private final BuildProgress progress;
   private final long inputBytes;
   private final Probes probes;
   private final KeyWeights weights;
-  private final Map<Integer, RowEncoder> encoders = new HashMap<>();
+  private final double bytesForAKey;
+  private final ExecutorService readers;
+
+  /** The ranges that are being read. Their keys are counted in this order, whichever ends first. */
+  private final Deque<Reading> reading = new ArrayDeque<>();
+
+  private final ThreadLocal<Map<Integer, RowEncoder>> encoders =
+      ThreadLocal.withInitial(HashMap::new);
+  private long ranges;
   private double done;
   private long badRows;
 
-  private Sampler(TablespacePlan plan, SamplingType type, long inputBytes, BuildProgress progress) {
+  private Sampler(
+      TablespacePlan plan,
+      SamplingType type,
+      long inputBytes,
+      BuildProgress progress,
+      ExecutorService readers) {
+    this.readers = readers;
     this.plan = plan;
     this.type = type;
     this.inputBytes = inputBytes;
     this.progress = progress;
     probes = new Probes(inputBytes, plan.partitions());
     weights = new KeyWeights(plan.partitions());
+    long keys =
+        type == SamplingType.FULL_SCAN
+            ? MOST_KEYS
+            : Math.min(MOST_KEYS, Math.max(FEWEST_KEYS, KEYS_FOR_A_PARTITION * plan.partitions()));
+    bytesForAKey = inputBytes <= Probes.READ_WHOLE_BYTES ? 0 : (double) inputBytes / keys;
   }
 
   /** Samples {@code inputs}, which must be the inputs of the partitioned tables. */
@@ -51,15 +84,20 @@ public final class Sampler {
       return new Sample(PartitionMap.ofBounds(List.of()), List.of());
     }
     long inputBytes = TableInput.bytes(inputs);
-    if (type == SamplingType.RANDOM && inputBytes > Probes.READ_WHOLE_BYTES) {
-      RegionPicks picks = new RegionPicks(inputBytes, plan.partitions());
-      Sampler sparing = new Sampler(plan, type, inputBytes, progress);
-      Sample sample = sparing.read(inputs, picks);
-      if (picks.vouchFor(sample.map(), sparing.weights.meanShard())) {
-        return sample;
+    ExecutorService readers = Executors.newFixedThreadPool(THREADS);
+    try {
+      if (type == SamplingType.RANDOM && inputBytes > Probes.READ_WHOLE_BYTES) {
+        RegionPicks picks = new RegionPicks(inputBytes, plan.partitions());
+        Sampler sparing = new Sampler(plan, type, inputBytes, progress, readers);
+        Sample sample = sparing.read(inputs, picks);
+        if (picks.vouchFor(sample.map(), sparing.weights.meanShard())) {
+          return sample;
+        }
       }
+      return new Sampler(plan, type, inputBytes, progress, readers).read(inputs, null);
+    } finally {
+      readers.shutdownNow();
     }
-    return new Sampler(plan, type, inputBytes, progress).read(inputs, null);
   }
 
   /** Samples the picked regions, or every region if {@code picks} is null. */
@@ -69,78 +107,85 @@ public final class Sampler {
       for (SampleRegion region : input.source().sampleRegions()) {
         long length = region.bytes();
         long grain = type == SamplingType.FULL_SCAN ? RowFormat.UNSPLITTABLE : region.grain();
-        if (picks == null || !picks.applyTo(length, grain)) {
+        List<Probes.Range> groups = picks == null ? List.of() : probes.someGroupsOf(length, grain);
+        if (picks != null && picks.applyTo(length, grain)) {
+          for (RegionPicks.Pick pick : picks.next(length)) {
+            weigh(input.table(), region, new Probes.Range(0, length), picks.stride(), pick);
+          }
+        } else if (picks != null && !groups.isEmpty()) {
+          for (Probes.Range group : groups) {
+            weigh(input.table(), region, group, (double) length / groups.size(), picks.add());
+          }
+        } else {
           weigh(input.table(), region, probes.of(length, grain), (double) length, weights::add);
-          continue;
-        }
-        for (RegionPicks.Pick pick : picks.next(length)) {
-          weigh(
-              input.table(),
-              region,
-              List.of(new Probes.Range(0, length)),
-              picks.stride(),
-              (key, bytes) -> {
-                weights.add(key, bytes);
-                pick.add(key, bytes);
-              });
         }
       }
     }
+    while (!reading.isEmpty()) {
+      countOldest();
+    }
     return new Sample(weights.ranges(), weights.hotKeys());
+  }
+
+  private void weigh(
+      int table, SampleRegion region, Probes.Range range, double bytes, RegionPicks.Pick pick)
+      throws IOException, InterruptedException {
+    weigh(
+        table,
+        region,
+        List.of(range),
+        bytes,
+        (key, weight) -> {
+          weights.add(key, weight);
+          pick.add(key, weight);
+        });
   }
 
   /** Adds the keys of the ranges, weighted so that together they stand for {@code bytes}. */
   private void weigh(
       int table,
       SampleRegion region,
-      List<Probes.Range> ranges,
+      List<Probes.Range> chosen,
       double bytes,
       ObjDoubleConsumer<String> keys)
       throws IOException, InterruptedException {
-    double scale = (bytes + 1) / (ranges.stream().mapToLong(Probes.Range::length).sum() + 1.0);
-    for (Probes.Range range : ranges) {
-      Stage.SAMPLING.report(progress, plan.name(), done / (inputBytes + 1));
-      weighRows(table, region, range, scale, keys);
-      done += scale * range.length();
+    double scale = (bytes + 1) / (chosen.stream().mapToLong(Probes.Range::length).sum() + 1.0);
+    for (Probes.Range range : chosen) {
+      // Past the limit of bad rows the job is sure to fail, and the ranges no longer matter.
+      if (badRows <= plan.maxBadRows()) {
+        long seed = ranges++;
+        Future<RangeSample> sample = readers.submit(() -> read(table, region, range, scale, seed));
+        reading.add(new Reading(sample, scale * range.length(), keys));
+      }
+      if (reading.size() > 4 * THREADS) {
+        countOldest();
+      }
     }
   }
 
-  /** Bad rows are skipped here, because the job meets them again and knows which comes first. */
-  private void weighRows(
-      int table,
-      SampleRegion region,
-      Probes.Range range,
-      double scale,
-      ObjDoubleConsumer<String> keys)
+  private RangeSample read(
+      int table, SampleRegion region, Probes.Range range, double scale, long seed)
       throws IOException, InterruptedException {
-    if (badRows > plan.maxBadRows()) {
-      return;
-    }
-    RowEncoder encoder = encoders.computeIfAbsent(table, unseen -> new RowEncoder(plan, table));
-    StoredSize size = new StoredSize(plan.tables().get(table));
-    try (RowReader rows =
-        range.length() == region.bytes()
-            ? region.open(encoder.row())
-            : region.probe(range.start(), range.length(), encoder.row())) {
-      while (badRows <= plan.maxBadRows()) {
-        if (Thread.interrupted()) {
-          throw new InterruptedException();
-        }
-        try {
-          if (!rows.next()) {
-            return;
-          }
-          if (encoder.process()) {
-            keys.accept(encoder.keyText(), scale * size.of(encoder.row()));
-          }
-        } catch (BadRowException bad) {
-          if (range.start() == 0 && plan.maxBadRows() == 0) {
-            throw bad;
-          }
-          // Past the limit the job is sure to fail, and the ranges no longer matter.
-          badRows += range.start() == 0 ? 1 : 0;
-        }
+    RowEncoder encoder =
+        encoders.get().computeIfAbsent(table, unseen -> new RowEncoder(plan, table));
+    RangeSample sample = new RangeSample(plan, bytesForAKey);
+    sample.read(encoder, new StoredSize(plan.tables().get(table)), region, range, scale, seed);
+    return sample;
+  }
+
+  private void countOldest() throws IOException, InterruptedException {
+    Stage.SAMPLING.report(progress, plan.name(), done / (inputBytes + 1));
+    Reading oldest = reading.remove();
+    try {
+      RangeSample sample = oldest.sample.get();
+      sample.keys().forEach(each -> oldest.keys.accept(each.key(), each.bytes()));
+      badRows += sample.badRows();
+      done += oldest.inputBytes;
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof RuntimeException unchecked) {
+        throw unchecked;
       }
+      throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
     }
   }
 }

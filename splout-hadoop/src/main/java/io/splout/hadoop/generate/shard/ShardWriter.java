@@ -1,26 +1,40 @@
 package io.splout.hadoop.generate.shard;
 
 import io.splout.error.SploutException;
+import io.splout.hadoop.generate.pages.PageFile;
 import io.splout.hadoop.generate.plan.ShardScript;
 import io.splout.hadoop.generate.plan.ShardScript.Step;
 import io.splout.hadoop.generate.plan.StatementEffects;
 import io.splout.hadoop.generate.plan.TablePlan;
 import io.splout.hadoop.generate.plan.TablespacePlan;
-import io.splout.hadoop.row.sort.SortKey;
+import io.splout.hadoop.row.Row;
+import io.splout.hadoop.row.sort.SortKeyCodec;
 import io.splout.hadoop.row.sort.SortKeyReader;
 import java.io.File;
+import java.io.IOException;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.ProgressHandler;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 
-/** Builds one shard in a local file. There is no journal: a failed file is thrown away. */
+/**
+ * Builds one shard in a local file. There is no journal: a failed file is thrown away.
+ *
+ * <p>SQLite makes the schema, and at the end whatever else the shard needs. In between, the rows
+ * are written as pages while SQLite has the file closed. They are inserted instead if a statement
+ * of the descriptor runs before them, since that may have added a trigger, a constraint or other
+ * rows.
+ */
 public final class ShardWriter implements AutoCloseable {
   private static final int CACHE_KILOBYTES = 32 << 10;
   private static final int STEPS_BETWEEN_HEARTBEATS = 1_000_000;
@@ -31,25 +45,41 @@ public final class ShardWriter implements AutoCloseable {
           SQLiteErrorCode.SQLITE_MISMATCH,
           SQLiteErrorCode.SQLITE_TOOBIG);
 
+  /** The table whose rows are being added. */
+  private record Loading(
+      int number, SortKeyCodec codec, Row row, Consumer<Row> survey, RowLoader loader) {}
+
+  private final File file;
+  private final Runnable heartbeat;
   private final List<TablePlan> tables;
+  private final ShardScript script;
   private final StatementEffects effects;
   private final List<TimestampSurvey> surveys = new ArrayList<>();
-  private final Connection connection;
   private final SortKeyReader reader = new SortKeyReader();
-  private @Nullable TableInserter inserter;
-  private int current = -1;
+  private final Map<String, Integer> rootPages = new HashMap<>();
+  private final Map<String, String> indexStatistics = new HashMap<>();
+  private Connection connection;
+  private @Nullable PageFile pages;
+  private @Nullable Loading loading;
 
   /** Opens a new or empty file. {@code heartbeat} runs now and then during long statements. */
   public ShardWriter(File file, TablespacePlan plan, Runnable heartbeat) throws SQLException {
+    this.file = file;
+    this.heartbeat = heartbeat;
     tables = plan.tables();
+    script = new ShardScript(tables);
     effects = plan.effects();
     tables.forEach(table -> surveys.add(TimestampSurvey.empty(table)));
+    connection = connect(file, heartbeat);
+  }
+
+  private static Connection connect(File file, Runnable heartbeat) throws SQLException {
     SQLiteConfig config = new SQLiteConfig();
     config.setJournalMode(SQLiteConfig.JournalMode.OFF);
     config.setSynchronous(SQLiteConfig.SynchronousMode.OFF);
     config.setCacheSize(-CACHE_KILOBYTES);
     config.setGetGeneratedKeys(false);
-    connection = config.createConnection("jdbc:sqlite:" + file.toPath().toUri());
+    Connection connection = config.createConnection("jdbc:sqlite:" + file.toPath().toUri());
     ProgressHandler.setHandler(
         connection,
         STEPS_BETWEEN_HEARTBEATS,
@@ -60,47 +90,97 @@ public final class ShardWriter implements AutoCloseable {
             return 0;
           }
         });
+    return connection;
   }
 
   /** Creates the tables. */
-  public void begin() throws SQLException {
-    run(new ShardScript(tables).beforeRows());
-    connection.setAutoCommit(false);
+  public void begin() throws IOException, SQLException {
+    run(script.beforeRows());
+    if (script.hasStatementsBeforeRows()) {
+      connection.setAutoCommit(false);
+      return;
+    }
+    try (Statement statement = connection.createStatement();
+        ResultSet roots = statement.executeQuery("SELECT name, rootpage FROM sqlite_schema")) {
+      while (roots.next()) {
+        rootPages.put(roots.getString(1), roots.getInt(2));
+      }
+    }
+    connection.close();
+    pages = new PageFile(file.toPath());
   }
 
-  /** Adds a row as {@code RowEncoder} wrote it, and returns its table's number. */
-  public int add(SortKey row) throws SQLException {
-    reader.reset(row);
-    int table = (int) reader.takeLong();
+  /**
+   * Adds a row as {@code RowEncoder} wrote it, and returns its table's number. All the rows of one
+   * table must come together, and in order.
+   */
+  public int add(byte[] bytes, int offset, int length) throws IOException, SQLException {
+    reader.reset(bytes, offset, length);
+    int number = (int) reader.takeLong();
+    Loading table = loading;
+    if (table == null || table.number != number) {
+      endTable();
+      table = beginTable(number);
+      loading = table;
+    }
+    table.codec.decode(reader, table.row);
+    table.survey.accept(table.row);
     try {
-      if (inserter == null || table != current) {
-        endTable();
-        current = table;
-        inserter = new TableInserter(connection, tables.get(table), surveys.get(table));
-      }
-      inserter.add(reader, row.length());
-      return table;
+      table.loader.add(table.row, length);
     } catch (SQLException e) {
-      throw explained(ShardScript.insert(tables.get(current), 1), e);
+      throw explained(number, e);
+    }
+    return number;
+  }
+
+  private Loading beginTable(int number) throws SQLException {
+    TablePlan table = tables.get(number);
+    try {
+      return new Loading(
+          number,
+          table.codec(),
+          new Row(table.schema()),
+          surveys.get(number).observer(table.schema()),
+          pages == null
+              ? new TableInserter(connection, table)
+              : new TablePages(pages, table, rootPages, indexStatistics));
+    } catch (SQLException e) {
+      throw explained(number, e);
+    }
+  }
+
+  private void endTable() throws IOException, SQLException {
+    Loading ending = loading;
+    loading = null;
+    if (ending != null) {
+      try {
+        ending.loader.finish();
+      } catch (SQLException e) {
+        throw explained(ending.number, e);
+      }
     }
   }
 
   /** Builds the indexes and statistics. The file is whole once the writer is closed. */
-  public void finish() throws SQLException {
-    try {
-      endTable();
-    } catch (SQLException e) {
-      throw explained(ShardScript.insert(tables.get(current), 1), e);
+  public void finish() throws IOException, SQLException {
+    endTable();
+    if (pages == null) {
+      connection.setAutoCommit(true);
+    } else {
+      pages.finish();
+      pages.close();
+      connection = connect(file, heartbeat);
     }
-    connection.setAutoCommit(true);
-    run(new ShardScript(tables).afterRows());
+    run(script.afterRows());
     for (int i = 0; i < tables.size(); i++) {
       if (effects.mayChange(tables.get(i))) {
         surveys.set(i, TimestampSurvey.scan(connection, tables.get(i)));
       }
       TwinIndexes.create(connection, tables.get(i).name(), surveys.get(i).forms());
     }
-    Statistics.gather(connection, tables);
+    boolean hasStatements =
+        tables.stream().anyMatch(t -> t.statements().all().findAny().isPresent());
+    Statistics.gather(connection, tables, hasStatements ? Map.of() : indexStatistics);
     try (Statement statement = connection.createStatement()) {
       statement.executeUpdate("PRAGMA journal_mode = DELETE");
     }
@@ -111,15 +191,6 @@ public final class ShardWriter implements AutoCloseable {
     return List.copyOf(surveys);
   }
 
-  private void endTable() throws SQLException {
-    if (inserter != null) {
-      try (TableInserter ending = inserter) {
-        inserter = null;
-        ending.flush();
-      }
-    }
-  }
-
   private void run(List<Step> steps) throws SQLException {
     for (Step step : steps) {
       try (Statement statement = connection.createStatement()) {
@@ -128,6 +199,10 @@ public final class ShardWriter implements AutoCloseable {
         throw explained(step, e);
       }
     }
+  }
+
+  private SploutException explained(int table, SQLException failure) throws SQLException {
+    return explained(ShardScript.insert(tables.get(table), 1), failure);
   }
 
   /**
@@ -141,7 +216,10 @@ public final class ShardWriter implements AutoCloseable {
   }
 
   @Override
-  public void close() throws SQLException {
+  public void close() throws IOException, SQLException {
     connection.close();
+    if (pages != null) {
+      pages.close();
+    }
   }
 }

@@ -2,12 +2,15 @@ package io.splout.hadoop.generate.shard;
 
 import io.splout.hadoop.generate.plan.ShardScript;
 import io.splout.hadoop.generate.plan.TablePlan;
+import io.splout.schema.SqlNames;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Runs ANALYZE, then steadies its results so that a key lookup or join has the same plan in a shard
@@ -22,9 +25,17 @@ final class Statistics {
 
   private Statistics() {}
 
-  static void gather(Connection connection, List<TablePlan> tables) throws SQLException {
+  /**
+   * @param known by name, the statistics of the indexes that ANALYZE need not read
+   */
+  static void gather(Connection connection, List<TablePlan> tables, Map<String, String> known)
+      throws SQLException {
     try (Statement statement = connection.createStatement()) {
-      statement.executeUpdate("ANALYZE");
+      if (known.isEmpty()) {
+        statement.executeUpdate("ANALYZE");
+      } else {
+        analyzeTheRest(connection, statement, known);
+      }
       // With samples of values, SQLite plans a cached statement again for each value bound to it.
       statement.executeUpdate("DELETE FROM sqlite_stat4");
     }
@@ -46,6 +57,36 @@ final class Statistics {
         raise.setLong(1, least);
         raise.setString(2, table.name());
         raise.executeUpdate();
+      }
+    }
+  }
+
+  private static void analyzeTheRest(
+      Connection connection, Statement statement, Map<String, String> known) throws SQLException {
+    // ANALYZE reads each index, and each table that has none.
+    Map<String, String> tableOf = new LinkedHashMap<>();
+    try (ResultSet found =
+        statement.executeQuery(
+            """
+            SELECT name, tbl_name FROM sqlite_schema WHERE type = 'index' OR (rootpage > 0
+              AND name NOT IN (SELECT tbl_name FROM sqlite_schema WHERE type = 'index'))""")) {
+      while (found.next()) {
+        tableOf.put(found.getString(1), found.getString(2));
+      }
+    }
+    // This makes the tables of statistics, and reads nothing.
+    statement.executeUpdate("ANALYZE sqlite_schema");
+    try (PreparedStatement insert =
+        connection.prepareStatement("INSERT INTO sqlite_stat1 VALUES (?, ?, ?)")) {
+      for (Map.Entry<String, String> each : tableOf.entrySet()) {
+        if (known.containsKey(each.getKey())) {
+          insert.setString(1, each.getValue());
+          insert.setString(2, each.getKey());
+          insert.setString(3, known.get(each.getKey()));
+          insert.executeUpdate();
+        } else {
+          statement.executeUpdate("ANALYZE main." + SqlNames.quote(each.getKey()));
+        }
       }
     }
   }

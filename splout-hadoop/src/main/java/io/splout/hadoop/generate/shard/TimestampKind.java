@@ -1,5 +1,6 @@
 package io.splout.hadoop.generate.shard;
 
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
 import java.util.regex.Pattern;
@@ -21,14 +22,14 @@ public enum TimestampKind {
               + "((\\.\\d{0,8}[1-9])?|(\\.(\\d{3}){1,3}(?<!000))?Z)");
 
   /** Classifies a value from an input, which is known to be a well-spelled time. */
-  static TimestampKind ofInput(String text) {
-    if (text.charAt(0) == '+' || text.charAt(0) == '-') {
+  static TimestampKind ofInput(byte[] text, int offset, int length) {
+    if (text[offset] == '+' || text[offset] == '-') {
       return OTHER;
     }
-    if (text.charAt(text.length() - 1) != 'Z') {
+    if (text[offset + length - 1] != 'Z') {
       return LOCAL;
     }
-    return text.length() == WHOLE_SECOND_LENGTH ? UTC_WHOLE_SECOND : UTC_WITH_FRACTION;
+    return length == WHOLE_SECOND_LENGTH ? UTC_WHOLE_SECOND : UTC_WITH_FRACTION;
   }
 
   /** Classifies a value that a descriptor's statement may have written, which can be anything. */
@@ -38,7 +39,7 @@ public enum TimestampKind {
     }
     try {
       LocalDate.parse(text.substring(0, DATE_LENGTH));
-      return ofInput(text);
+      return ofInput(text.getBytes(StandardCharsets.UTF_8), 0, text.length());
     } catch (DateTimeParseException e) {
       return OTHER;
     }

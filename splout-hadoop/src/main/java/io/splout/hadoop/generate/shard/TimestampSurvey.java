@@ -1,9 +1,11 @@
 package io.splout.hadoop.generate.shard;
 
 import io.splout.hadoop.generate.plan.TablePlan;
+import io.splout.hadoop.row.Row;
 import io.splout.manifest.TimestampForm;
 import io.splout.schema.Column;
 import io.splout.schema.ColumnType;
+import io.splout.schema.Schema;
 import io.splout.schema.SqlNames;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -11,10 +13,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /**
  * The kinds of value seen so far in each timestamp column of one table. Each shard reports its own
@@ -75,6 +79,23 @@ public record TimestampSurvey(Map<String, Set<TimestampKind>> kinds) {
         return found.next();
       }
     }
+  }
+
+  /** Returns what notes the timestamps of each row that comes from an input. */
+  Consumer<Row> observer(Schema schema) {
+    int[] columns = kinds.keySet().stream().mapToInt(schema::indexOf).toArray();
+    List<Set<TimestampKind>> seen = List.copyOf(kinds.values());
+    return row -> {
+      for (int i = 0; i < columns.length; i++) {
+        if (!row.isNull(columns[i])) {
+          int column = columns[i];
+          seen.get(i)
+              .add(
+                  TimestampKind.ofInput(
+                      row.buffer(column), row.offset(column), row.length(column)));
+        }
+      }
+    };
   }
 
   /** Gives the survey's own set for a column, so that the caller can add to it. */

@@ -92,9 +92,9 @@ public final class SortKey implements WritableComparable<SortKey> {
   }
 
   /** Appends bytes without encoding them. Nothing marks their end, so no value may follow. */
-  public void putTail(byte[] source, int count) {
+  public void putTail(byte[] source, int offset, int count) {
     reserve(count);
-    System.arraycopy(source, 0, bytes, length, count);
+    System.arraycopy(source, offset, bytes, length, count);
     length += count;
   }
 

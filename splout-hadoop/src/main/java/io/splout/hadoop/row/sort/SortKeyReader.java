@@ -12,13 +12,23 @@ public final class SortKeyReader {
 
   /** Starts reading a key. This overwrites the texts and blobs read from the previous key. */
   public void reset(SortKey key) {
-    bytes = key.buffer();
-    position = 0;
+    reset(key.buffer(), 0, key.length());
+  }
+
+  /** Starts reading a key that lies in an array. */
+  public void reset(byte[] source, int offset, int length) {
+    bytes = source;
+    position = offset;
     used = 0;
     inversion = 0;
-    if (unescaped.length < key.length()) {
-      unescaped = new byte[bytes.length];
+    if (unescaped.length < length) {
+      unescaped = new byte[Math.max(length, 2 * unescaped.length)];
     }
+  }
+
+  /** Returns the offset of the next value in the array. */
+  public int position() {
+    return position;
   }
 
   /** Reads an ascending long that is not null, such as a table's number. */

@@ -43,9 +43,9 @@ class AttemptsTest {
   }
 
   @Test
-  void aBlockedTaskKeepsReporting() {
-    try (Heartbeat unused = new Heartbeat(task)) {
-      await().until(() -> beats.get() > 20);
+  void aBlockedTaskKeepsReporting() throws Exception {
+    try (Heartbeat heartbeat = new Heartbeat(task)) {
+      heartbeat.during(() -> await().until(() -> beats.get() > 20));
     }
   }
 
