@@ -100,8 +100,10 @@ final class BuildSpeed {
   }
 
   void fromEachFormat() throws Exception {
-    // The first run of an installation archives its classes, for all later ones.
-    ours(SPLOUT, text(), data.rows(), "-p 4 -pby client_id " + OF_TEXT);
+    // After the first run of an installation its classes are archived, while the second one runs.
+    for (int run = 0; run < 2; run++) {
+      ours(SPLOUT, text(), data.rows(), "-p 4 -pby client_id " + OF_TEXT);
+    }
     beside("tab-separated text", text(), csv(text(), "\t"), OF_TEXT, 1);
     Path quoted = converted("purchases.csv", "FORMAT csv, FORCE_QUOTE *, HEADER false");
     beside("quoted CSV", quoted, csv(quoted, ","), OF_TEXT + " -sep , -quo \"", 1.5);

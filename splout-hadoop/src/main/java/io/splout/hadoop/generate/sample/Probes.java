@@ -22,8 +22,8 @@ final class Probes {
 
   private static final long MOST_WANTED = 50_000;
 
-  /** With fewer groups than this, their differences would say little about the others. */
-  private static final long FEWEST_GROUPS = 12;
+  /** With fewer ranges than this, their differences would say little about the others. */
+  private static final long FEWEST_RANGES = 12;
 
   static final long READ_WHOLE_BYTES = 4 << 20;
 
@@ -63,8 +63,7 @@ final class Probes {
     if (grain >= length || inputBytes <= READ_WHOLE_BYTES) {
       return whole;
     }
-    long stride = Math.min(longestStride, Math.max(shortestStride, SPARSENESS * grain));
-    long count = Math.max(1, length / stride);
+    long count = Math.max(1, length / stride(grain));
     double step = (double) length / count;
     if (grain >= step) {
       return inPieces(length, grain);
@@ -73,13 +72,21 @@ final class Probes {
   }
 
   /**
-   * Gives an eighth of the groups of a region that has too few to be probed, such as a Parquet file
-   * of some dozen row groups. For any other region it gives nothing.
+   * Gives a first, sparser choice of ranges, which is enough if they turn out to be alike. It is an
+   * eighth of the usual probes, or of the groups of a region that has too few to be probed. For a
+   * region that is too small for that, it gives nothing.
    */
-  List<Range> someGroupsOf(long length, long grain) {
-    long count = Math.max(FEWEST_GROUPS, length / grain / SPARSENESS);
-    boolean worthwhile = grain >= longestStride && length / grain >= 3 * FEWEST_GROUPS;
-    return worthwhile ? spread(count, (double) length / count, grain) : List.of();
+  List<Range> fewOf(long length, long grain) {
+    long usual = length / Math.max(grain, stride(grain));
+    long least =
+        grain >= longestStride ? FEWEST_RANGES : Math.max(FEWEST_RANGES, length / longestStride);
+    long count = Math.max(least, usual / SPARSENESS);
+    return usual >= 3 * least ? spread(count, (double) length / count, grain) : List.of();
+  }
+
+  private long stride(long grain) {
+    return Math.min(
+        longestStride, Math.max(shortestStride, SPARSENESS * Math.min(grain, longestStride)));
   }
 
   private List<Range> spread(long count, double step, long grain) {

@@ -107,14 +107,14 @@ public final class Sampler {
       for (SampleRegion region : input.source().sampleRegions()) {
         long length = region.bytes();
         long grain = type == SamplingType.FULL_SCAN ? RowFormat.UNSPLITTABLE : region.grain();
-        List<Probes.Range> groups = picks == null ? List.of() : probes.someGroupsOf(length, grain);
+        List<Probes.Range> few = picks == null ? List.of() : probes.fewOf(length, grain);
         if (picks != null && picks.applyTo(length, grain)) {
           for (RegionPicks.Pick pick : picks.next(length)) {
             weigh(input.table(), region, new Probes.Range(0, length), picks.stride(), pick);
           }
-        } else if (picks != null && !groups.isEmpty()) {
-          for (Probes.Range group : groups) {
-            weigh(input.table(), region, group, (double) length / groups.size(), picks.add());
+        } else if (picks != null && !few.isEmpty()) {
+          for (Probes.Range range : few) {
+            weigh(input.table(), region, range, (double) length / few.size(), picks.add());
           }
         } else {
           weigh(input.table(), region, probes.of(length, grain), (double) length, weights::add);
