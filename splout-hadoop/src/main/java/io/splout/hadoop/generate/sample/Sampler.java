@@ -32,12 +32,7 @@ public final class Sampler {
   private static final long KEYS_FOR_A_PARTITION = 2500;
 
   private static final long FEWEST_KEYS = 50_000;
-  private static final long MOST_KEYS = 2_000_000;
-  private static final int THREADS = Runtime.getRuntime().availableProcessors();
-
-  private record Reading(
-      Future<RangeSample> sample, double inputBytes, ObjDoubleConsumer<String> keys) {}
-
+  
   private final TablespacePlan plan;
   private final SamplingType type;
   private final BuildProgress progress;
@@ -45,10 +40,7 @@ public final class Sampler {
   private final Probes probes;
   private final KeyWeights weights;
   private final double bytesForAKey;
-  private final ExecutorService readers;
-
-  /** The ranges that are being read. Their keys are counted in this order, whichever ends first. */
-  private final Deque<Reading> reading = new ArrayDeque<>();
+  private final RangeReaders readers;
 
   private final ThreadLocal<Map<Integer, RowEncoder>> encoders =
       ThreadLocal.withInitial(HashMap::new);
@@ -61,7 +53,7 @@ public final class Sampler {
       SamplingType type,
       long inputBytes,
       BuildProgress progress,
-      ExecutorService readers) {
+      RangeReaders readers) {
     this.readers = readers;
     this.plan = plan;
     this.type = type;
@@ -69,11 +61,9 @@ public final class Sampler {
     this.progress = progress;
     probes = new Probes(inputBytes, plan.partitions());
     weights = new KeyWeights(plan.partitions());
-    long keys =
-        type == SamplingType.FULL_SCAN
-            ? MOST_KEYS
-            : Math.min(MOST_KEYS, Math.max(FEWEST_KEYS, KEYS_FOR_A_PARTITION * plan.partitions()));
-    bytesForAKey = inputBytes <= Probes.READ_WHOLE_BYTES ? 0 : (double) inputBytes / keys;
+    long keys = Math.max(FEWEST_KEYS, KEYS_FOR_A_PARTITION * plan.partitions());
+    boolean keepsAll = type == SamplingType.FULL_SCAN || inputBytes <= Probes.READ_WHOLE_BYTES;
+    bytesForAKey = keepsAll ? 0 : (double) inputBytes / keys;
   }
 
   /** Samples {@code inputs}, which must be the inputs of the partitioned tables. */
@@ -84,8 +74,7 @@ public final class Sampler {
       return new Sample(PartitionMap.ofBounds(List.of()), List.of());
     }
     long inputBytes = TableInput.bytes(inputs);
-    ExecutorService readers = Executors.newFixedThreadPool(THREADS);
-    try {
+    try (RangeReaders readers = new RangeReaders()) {
       if (type == SamplingType.RANDOM && inputBytes > Probes.READ_WHOLE_BYTES) {
         RegionPicks picks = new RegionPicks(inputBytes, plan.partitions());
         Sampler sparing = new Sampler(plan, type, inputBytes, progress, readers);
@@ -95,8 +84,6 @@ public final class Sampler {
         }
       }
       return new Sampler(plan, type, inputBytes, progress, readers).read(inputs, null);
-    } finally {
-      readers.shutdownNow();
     }
   }
 
@@ -121,9 +108,7 @@ public final class Sampler {
         }
       }
     }
-    while (!reading.isEmpty()) {
-      countOldest();
-    }
+    readers.finishAll();
     return new Sample(weights.ranges(), weights.hotKeys());
   }
 
@@ -153,39 +138,23 @@ public final class Sampler {
     for (Probes.Range range : chosen) {
       // Past the limit of bad rows the job is sure to fail, and the ranges no longer matter.
       if (badRows <= plan.maxBadRows()) {
-        long seed = ranges++;
-        Future<RangeSample> sample = readers.submit(() -> read(table, region, range, scale, seed));
-        reading.add(new Reading(sample, scale * range.length(), keys));
-      }
-      if (reading.size() > 4 * THREADS) {
-        countOldest();
+        RangeSample sample = new RangeSample(region, range, scale, bytesForAKey, ranges++);
+        Stage.SAMPLING.report(progress, plan.name(), done / (inputBytes + 1));
+        readers.start(
+            range.length(),
+            sink -> read(table, sample, sink),
+            keys,
+            bad -> {
+              badRows += bad;
+              done += scale * range.length();
+            });
       }
     }
   }
 
-  private RangeSample read(
-      int table, SampleRegion region, Probes.Range range, double scale, long seed)
-      throws IOException, InterruptedException {
-    RowEncoder encoder =
-        encoders.get().computeIfAbsent(table, unseen -> new RowEncoder(plan, table));
-    RangeSample sample = new RangeSample(plan, bytesForAKey);
-    sample.read(encoder, new StoredSize(plan.tables().get(table)), region, range, scale, seed);
-    return sample;
-  }
-
-  private void countOldest() throws IOException, InterruptedException {
-    Stage.SAMPLING.report(progress, plan.name(), done / (inputBytes + 1));
-    Reading oldest = reading.remove();
-    try {
-      RangeSample sample = oldest.sample.get();
-      sample.keys().forEach(each -> oldest.keys.accept(each.key(), each.bytes()));
-      badRows += sample.badRows();
-      done += oldest.inputBytes;
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof RuntimeException unchecked) {
-        throw unchecked;
-      }
-      throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
-    }
+  /** Runs on one of the readers' threads, each of which has encoders of its own. */
+  private long read(int table, RangeSample sample, RangeReaders.KeySink keys) throws IOException, InterruptedException {
+    RowEncoder encoder = encoders.get().computeIfAbsent(table, unseen -> new RowEncoder(plan, table));
+    return sample.read(encoder, new StoredSize(plan.tables().get(table)), plan.maxBadRows(), keys);
   }
 }

@@ -25,7 +25,7 @@ public final class BlockWriter {
 
   /**
    * @param runBytes the memory for one run
-   * @param blockBytes the size at which a block is full. A reducer holds one block of each run.
+   * @param blockBytes the most that a block of several rows may take. A reducer holds one block of each run.
    */
   public record Sizes(int runBytes, int blockBytes) {}
 
@@ -107,8 +107,13 @@ public final class BlockWriter {
     block.putLong(shard);
     block.putTail(rows, first + LENGTH_BYTES, RowBytes.lengthAt(rows, first));
     int next = from + 1;
-    for (; next < to && block.length() < sizes.blockBytes; next++) {
-      block.putTail(rows, order[next], LENGTH_BYTES + RowBytes.lengthAt(rows, order[next]));
+    for (; next < to; next++) {
+      int bytes = LENGTH_BYTES + RowBytes.lengthAt(rows, order[next]);
+      // A long row starts a block of its own, which a reducer need not hold for long.
+      if (bytes > sizes.blockBytes - block.length()) {
+        break;
+      }
+      block.putTail(rows, order[next], bytes);
     }
     block.putTail(rows, first, LENGTH_BYTES);
     sink.send(shard, block);
