@@ -83,7 +83,7 @@ class PackageIT {
           .untilAsserted(
               () ->
                   assertThat(files(cache.toString()))
-                      .hasSize(2)
+                      .hasSize(3)
                       .allMatch(name -> name.endsWith(".jsa")));
       // The deploy now fails if its archive does not fit.
       user.shell.export("SPLOUT_JAVA_OPTS", "-Xshare:on");

@@ -1,7 +1,7 @@
 package io.splout.server.http;
 
-import java.nio.ByteBuffer;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import org.eclipse.jetty.io.ManagedSelector;
@@ -29,7 +29,9 @@ public final class InlineEndPoint extends SocketChannelEndPoint {
   /** Pretends that nothing has arrived once a turn is over. The selector then reports the rest. */
   @Override
   public int fill(ByteBuffer buffer) throws IOException {
-    return getConnection() instanceof WebSocketConnection && readsLeft-- <= 0 ? 0 : super.fill(buffer);
+    return getConnection() instanceof WebSocketConnection && readsLeft-- <= 0
+        ? 0
+        : super.fill(buffer);
   }
 
   @Override

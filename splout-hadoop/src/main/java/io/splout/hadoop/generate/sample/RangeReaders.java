@@ -1,22 +1,23 @@
 package io.splout.hadoop.generate.sample;
 
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.LongConsumer;
 import java.util.function.ObjDoubleConsumer;
 
 /**
- * Reads ranges of the input on all cores. Their keys are handed to the calling thread in the order of
- * the ranges, whichever is read first, so every run gets the same sample. A reader that is ahead waits.
+ * Reads ranges of the input on all cores. Their keys are handed to the calling thread in the order
+ * of the ranges, whichever is read first, so every run gets the same sample. A reader that is ahead
+ * waits.
  */
 final class RangeReaders implements AutoCloseable {
   private static final int THREADS = Runtime.getRuntime().availableProcessors();
@@ -59,15 +60,18 @@ final class RangeReaders implements AutoCloseable {
   void start(long rangeBytes, Task task, ObjDoubleConsumer<String> onKey, LongConsumer onEnd)
       throws IOException, InterruptedException {
     long heapBytes = Math.min(rangeBytes, LARGEST_GROUP_BYTES);
-    while (unfinished.size() >= 4 * THREADS || (heapBytes > freeHeapBytes && !unfinished.isEmpty())) {
+    while (unfinished.size() >= 4 * THREADS
+        || (heapBytes > freeHeapBytes && !unfinished.isEmpty())) {
       finishOldest();
     }
     freeHeapBytes -= heapBytes;
     BlockingQueue<List<WeightedKey>> batches = new ArrayBlockingQueue<>(WAITING_BATCHES);
-    unfinished.add(new Reading(batches, threads.submit(() -> run(task, batches)), heapBytes, onKey, onEnd));
+    unfinished.add(
+        new Reading(batches, threads.submit(() -> run(task, batches)), heapBytes, onKey, onEnd));
   }
 
-  private long run(Task task, BlockingQueue<List<WeightedKey>> batches) throws IOException, InterruptedException {
+  private long run(Task task, BlockingQueue<List<WeightedKey>> batches)
+      throws IOException, InterruptedException {
     List<WeightedKey> batch = new ArrayList<>();
     try {
       long badRows =

@@ -10,15 +10,9 @@ import io.splout.hadoop.progress.Stage;
 import io.splout.hadoop.sample.SamplingType;
 import io.splout.key.PartitionMap;
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.function.ObjDoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -28,18 +22,20 @@ import org.jspecify.annotations.Nullable;
  * each sampled row is weighted by the share of the input that it stands for.
  */
 public final class Sampler {
-  /** With this many keys for each shard, its size is known to about 2%. */
-  private static final long KEYS_FOR_A_PARTITION = 2500;
+  /**
+   * The sample has at least this many keys for each shard, whose size is then known to about 2%.
+   */
+  private static final long KEYS_FOR_A_PARTITION = 2000;
 
-  private static final long FEWEST_KEYS = 50_000;
-  
+  private static final long FEWEST_KEYS = 20_000;
+
   private final TablespacePlan plan;
   private final SamplingType type;
   private final BuildProgress progress;
   private final long inputBytes;
   private final Probes probes;
   private final KeyWeights weights;
-  private final double bytesForAKey;
+  private final double keysForAByte;
   private final RangeReaders readers;
 
   private final ThreadLocal<Map<Integer, RowEncoder>> encoders =
@@ -63,7 +59,7 @@ public final class Sampler {
     weights = new KeyWeights(plan.partitions());
     long keys = Math.max(FEWEST_KEYS, KEYS_FOR_A_PARTITION * plan.partitions());
     boolean keepsAll = type == SamplingType.FULL_SCAN || inputBytes <= Probes.READ_WHOLE_BYTES;
-    bytesForAKey = keepsAll ? 0 : (double) inputBytes / keys;
+    keysForAByte = keepsAll ? Double.POSITIVE_INFINITY : (double) keys / inputBytes;
   }
 
   /** Samples {@code inputs}, which must be the inputs of the partitioned tables. */
@@ -138,7 +134,8 @@ public final class Sampler {
     for (Probes.Range range : chosen) {
       // Past the limit of bad rows the job is sure to fail, and the ranges no longer matter.
       if (badRows <= plan.maxBadRows()) {
-        RangeSample sample = new RangeSample(region, range, scale, bytesForAKey, ranges++);
+        double fewestKeys = 1 + keysForAByte * scale * (range.length() + 1);
+        RangeSample sample = new RangeSample(region, range, scale, fewestKeys, ranges++);
         Stage.SAMPLING.report(progress, plan.name(), done / (inputBytes + 1));
         readers.start(
             range.length(),
@@ -153,8 +150,10 @@ public final class Sampler {
   }
 
   /** Runs on one of the readers' threads, each of which has encoders of its own. */
-  private long read(int table, RangeSample sample, RangeReaders.KeySink keys) throws IOException, InterruptedException {
-    RowEncoder encoder = encoders.get().computeIfAbsent(table, unseen -> new RowEncoder(plan, table));
+  private long read(int table, RangeSample sample, RangeReaders.KeySink keys)
+      throws IOException, InterruptedException {
+    RowEncoder encoder =
+        encoders.get().computeIfAbsent(table, unseen -> new RowEncoder(plan, table));
     return sample.read(encoder, new StoredSize(plan.tables().get(table)), plan.maxBadRows(), keys);
   }
 }

@@ -25,7 +25,8 @@ public final class BlockWriter {
 
   /**
    * @param runBytes the memory for one run
-   * @param blockBytes the most that a block of several rows may take. A reducer holds one block of each run.
+   * @param blockBytes the most that a block of several rows may take. A reducer holds one block of
+   *     each run.
    */
   public record Sizes(int runBytes, int blockBytes) {}
 

@@ -23,11 +23,11 @@ import io.splout.schema.Schema;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -60,7 +60,7 @@ class SamplerTest {
   })
   void filesAreSparedOnlyIfTheShardsStayEven(Order order, int partitions, int mostRead)
       throws Exception {
-    Lake lake = new Lake(files(order), new HashSet<>());
+    Lake lake = new Lake(files(order), ConcurrentHashMap.newKeySet());
     InputSpec input = InputSpec.text(TextSpec.DEFAULT, "lake");
     TablespaceSpec spec =
         new TablespaceBuilder("t", partitions)

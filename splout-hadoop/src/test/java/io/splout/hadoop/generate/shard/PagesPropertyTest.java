@@ -99,7 +99,9 @@ class PagesPropertyTest {
   void aLongRowNeverMakesABlockOfSeveralRowsLarge() throws Exception {
     TablePlan table = table(List.of("long", "bytes"), 1, false);
     List<Integer> lengths = new ArrayList<>();
-    BlockWriter mapper = new BlockWriter(1, new BlockWriter.Sizes(1 << 20, 1000), (shard, block) -> lengths.add(block.length()));
+    BlockWriter mapper =
+        new BlockWriter(
+            1, new BlockWriter.Sizes(1 << 20, 1000), (shard, block) -> lengths.add(block.length()));
     for (long key = 0; key < 21; key++) {
       mapper.add(0, encode(table, new Object[] {key, key == 10 ? "x".repeat(5000) : "x"}));
     }
