@@ -82,7 +82,8 @@ final class Execution implements ShardService.Call {
           onSchemaChange.run();
         } else {
           startWhenPrepared(
-              service.prepare(query.tablespace, query.text, query.dialect, route.schema()));
+              service.prepare(
+                  query.caller, query.tablespace, query.text, query.dialect, route.schema()));
         }
         return;
       }

@@ -128,7 +128,7 @@ public final class PgQueries implements AutoCloseable {
       if (known != null) {
         return CompletableFuture.completedFuture(known);
       }
-      preparing = read(sql, () -> translate(key)).thenCompose(compiling -> compiling);
+      preparing = read(sql, () -> translate(caller, key)).thenCompose(compiling -> compiling);
     } catch (RuntimeException e) {
       preparing = CompletableFuture.failedFuture(e);
     }
@@ -140,7 +140,7 @@ public final class PgQueries implements AutoCloseable {
         });
   }
 
-  private CompletableFuture<PgQuery> translate(Key key) {
+  private CompletableFuture<PgQuery> translate(Caller caller, Key key) {
     Translation translation =
         Translator.translate(
             PgTokenizer.statements(key.sql).get(0),
@@ -151,7 +151,7 @@ public final class PgQueries implements AutoCloseable {
       return CompletableFuture.completedFuture(keep(key, translation, null));
     }
     return service
-        .prepare(key.database, QueryText.of(translation.sql()), Dialect.SQLITE, key.schema)
+        .prepare(caller, key.database, QueryText.of(translation.sql()), Dialect.SQLITE, key.schema)
         .thenApply(onShards -> keep(key, translation, onShards));
   }
 
@@ -225,7 +225,8 @@ public final class PgQueries implements AutoCloseable {
             new Parameters(List.of(), values), FROM_THE_SQL, ShardRequest.Encoding.VALUES);
     Execution execution =
         service.newExecution(arguments, onResult, () -> outcome.complete(Optional.empty()));
-    execution.start(query.onShards);
+    // The cache shares a query between sessions, so another caller may have prepared it.
+    execution.start(query.onShards.sentBy(caller));
     return execution;
   }
 

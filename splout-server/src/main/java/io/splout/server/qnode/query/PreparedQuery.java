@@ -1,5 +1,6 @@
 package io.splout.server.qnode.query;
 
+import io.splout.server.auth.Caller;
 import io.splout.server.rpc.ShardService;
 import io.splout.server.sql.bind.Dialect;
 import io.splout.server.sql.bind.TablespaceSchema;
@@ -13,6 +14,7 @@ import java.util.function.Consumer;
  */
 public final class PreparedQuery {
   private final QueryService service;
+  final Caller caller;
   final String tablespace;
   final Dialect dialect;
   final QueryText text;
@@ -21,17 +23,24 @@ public final class PreparedQuery {
 
   PreparedQuery(
       QueryService service,
+      Caller caller,
       String tablespace,
       Dialect dialect,
       QueryText text,
       TablespaceSchema schema,
       CompiledQuery compiled) {
     this.service = service;
+    this.caller = caller;
     this.tablespace = tablespace;
     this.dialect = dialect;
     this.text = text;
     this.schema = schema;
     this.compiled = compiled;
+  }
+
+  /** Returns the same query for another caller, who must be allowed to run it as it is. */
+  PreparedQuery sentBy(Caller sender) {
+    return new PreparedQuery(service, sender, tablespace, dialect, text, schema, compiled);
   }
 
   /**

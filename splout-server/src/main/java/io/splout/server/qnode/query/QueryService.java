@@ -78,7 +78,7 @@ public final class QueryService implements AutoCloseable {
       requireReader(caller, tablespace);
       checkSize(sql);
       RoutingTable.Route route = routeOf(tablespace);
-      return prepare(tablespace, QueryText.of(sql), dialect, route.schema());
+      return prepare(caller, tablespace, QueryText.of(sql), dialect, route.schema());
     } catch (RuntimeException e) {
       return CompletableFuture.failedFuture(e);
     }
@@ -87,13 +87,14 @@ public final class QueryService implements AutoCloseable {
   /** Compiles a query that has passed the checks for one schema. */
   @SuppressWarnings("FutureReturnValueIgnored") // That stage only passes a cancel on.
   CompletableFuture<PreparedQuery> prepare(
-      String tablespace, QueryText text, Dialect dialect, TablespaceSchema schema) {
+      Caller caller, String tablespace, QueryText text, Dialect dialect, TablespaceSchema schema) {
     CompletableFuture<CompiledQuery> compiling =
         compiler.compile(text, schema, dialect, System.nanoTime() + timeoutNanos);
     CompletableFuture<PreparedQuery> prepared =
         compiling
             .exceptionally(QueryService::timeoutAsOverload)
-            .thenApply(query -> new PreparedQuery(this, tablespace, dialect, text, schema, query));
+            .thenApply(
+                query -> new PreparedQuery(this, caller, tablespace, dialect, text, schema, query));
     if (!prepared.isDone()) {
       prepared.whenComplete((query, error) -> compiling.cancel(false));
     }
