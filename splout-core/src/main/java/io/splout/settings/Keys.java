@@ -24,6 +24,9 @@ public final class Keys {
   // Access.
   public static final Setting<Optional<String>> ADMIN_TOKEN = Setting.optional("auth.admin.token");
   public static final Setting<List<String>> READ_TOKENS = Setting.list("auth.read.tokens");
+  public static final Setting<Optional<String>> JWT_SECRET = Setting.optional("auth.jwt.secret");
+  public static final Setting<Optional<String>> JWT_PUBLIC_KEY =
+      Setting.optional("auth.jwt.public.key");
   public static final Setting<Optional<String>> CLUSTER_SECRET =
       Setting.optional("auth.cluster.secret");
   public static final Setting<Optional<String>> PREVIOUS_CLUSTER_SECRET =

@@ -19,9 +19,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Maps the tokens in the settings to what their holders may do. Only the tokens' SHA-256 digests
- * are compared, so the time that a comparison takes says nothing about how close a guess was. No
- * error message here repeats a token.
+ * Maps tokens to what their holders may do: those in the settings, and customers' signed ones. Only
+ * the tokens' SHA-256 digests are compared, so the time that a comparison takes says nothing about
+ * how close a guess was. No error message here repeats a token.
  */
 public final class Credentials {
   private static final String BEARER = "Bearer ";
@@ -31,28 +31,60 @@ public final class Credentials {
   private final Caller withoutToken;
   private final String settingNames;
 
-  private Credentials(boolean open, Set<String> publicTablespaces, String settingNames) {
+  /** Null if there is no key that verifies customers' tokens. */
+  private final @Nullable CustomerTokens customers;
+
+  private Credentials(
+      boolean open,
+      Set<String> publicTablespaces,
+      String settingNames,
+      @Nullable CustomerTokens customers) {
+    this.customers = customers;
     withoutToken = open ? ADMIN : new Caller(Rank.ANONYMOUS, publicTablespaces);
     this.settingNames = settingNames;
   }
 
   /**
-   * Returns the users' credentials: the admin token and the read tokens. If none is set, every
-   * caller is the admin.
+   * Returns the users' credentials: the admin token, the read tokens and the keys for customers'
+   * tokens. If none is set, every caller is the admin.
    */
   public static Credentials ofUsers(Settings settings) {
-    Optional<String> admin = settings.get(Keys.ADMIN_TOKEN);
     List<String> readers = settings.get(Keys.READ_TOKENS);
     Set<String> open = Set.copyOf(settings.get(Keys.PUBLIC_TABLESPACES));
     Credentials users =
         new Credentials(
-            admin.isEmpty() && readers.isEmpty(), open, "auth.admin.token or auth.read.tokens");
-    admin.ifPresent(token -> users.add(Keys.ADMIN_TOKEN, token, ADMIN));
-    readers.forEach(entry -> users.add(Keys.READ_TOKENS, tokenOf(entry), readerOf(entry, open)));
-    if (settings.get(Keys.CLUSTER_SECRET).map(users::holderOf).isPresent()) {
-      throw SploutException.usage("auth.cluster.secret must differ from every token.");
+            !areRequired(settings),
+            open,
+            "auth.admin.token or auth.read.tokens",
+            acceptCustomers(settings) ? new CustomerTokens(new VerificationKeys(settings)) : null);
+    settings.get(Keys.ADMIN_TOKEN).ifPresent(token -> users.add(Keys.ADMIN_TOKEN, token, ADMIN));
+    for (int i = 0; i < readers.size(); i++) {
+      String entry = readers.get(i);
+      users.add(Keys.READ_TOKENS, tokenOf(entry), readerOf(entry, "read token " + (i + 1), open));
+    }
+    for (Setting<Optional<String>> secret : List.of(Keys.CLUSTER_SECRET, Keys.JWT_SECRET)) {
+      if (settings.get(secret).map(Credentials::keyOf).map(users.holders::get).isPresent()) {
+        throw SploutException.usage(secret.key() + " must differ from every token.");
+      }
+    }
+    Optional<String> signing = settings.get(Keys.JWT_SECRET);
+    if (signing.isPresent() && signing.equals(settings.get(Keys.CLUSTER_SECRET))) {
+      throw SploutException.usage("auth.cluster.secret must differ from auth.jwt.secret.");
     }
     return users;
+  }
+
+  /** Tells whether the settings turn access control on, so that users need tokens. */
+  public static boolean areRequired(Settings settings) {
+    return settings.get(Keys.ADMIN_TOKEN).isPresent()
+        || !settings.get(Keys.READ_TOKENS).isEmpty()
+        || acceptCustomers(settings);
+  }
+
+  /** Tells whether the settings have a key that verifies customers' tokens. */
+  public static boolean acceptCustomers(Settings settings) {
+    return settings.get(Keys.JWT_SECRET).isPresent()
+        || settings.get(Keys.JWT_PUBLIC_KEY).isPresent();
   }
 
   /**
@@ -61,7 +93,8 @@ public final class Credentials {
    */
   static Credentials ofNodes(Settings settings) {
     Optional<String> secret = settings.get(Keys.CLUSTER_SECRET);
-    Credentials nodes = new Credentials(secret.isEmpty(), Set.of(), Keys.CLUSTER_SECRET.key());
+    Credentials nodes =
+        new Credentials(secret.isEmpty(), Set.of(), Keys.CLUSTER_SECRET.key(), null);
     secret.ifPresent(token -> nodes.add(Keys.CLUSTER_SECRET, token, ADMIN));
     return nodes;
   }
@@ -94,17 +127,40 @@ public final class Credentials {
     return entry.split(":", 2)[0].strip();
   }
 
-  /** Returns what the holder of a token may do, or null if the token is not valid. */
+  /**
+   * Returns what the holder of a token may do, or null if the token is unknown.
+   *
+   * @throws SploutException with the reason, if it is a customer's token that is refused
+   */
   public @Nullable Caller holderOf(String token) {
-    return holders.get(ByteBuffer.wrap(digest(token)));
+    ByteBuffer key = keyOf(token);
+    Caller holder = holders.get(key);
+    if (holder != null) {
+      return holder;
+    } else if (customers != null) {
+      holder = customers.knownHolder(key);
+      return holder == null && CustomerTokens.isJwt(token) ? customers.verify(token, key) : holder;
+    } else if (CustomerTokens.namesRows(token)) {
+      // A server without access control ignores other tokens. To ignore this one would show every
+      // row to an application that counts on the token to choose them.
+      throw CustomerTokens.refusal(
+          "This server has no key to verify a customer's token. Set auth.jwt.secret or"
+              + " auth.jwt.public.key on the QNodes.");
+    }
+    return null;
   }
 
   public Caller withoutToken() {
     return withoutToken;
   }
 
+  /** Says which tokens are valid, in words that can follow "a token from". */
   public String settingNames() {
-    return settingNames;
+    return customers == null ? settingNames : settingNames + ", or a customer's signed token";
+  }
+
+  private static ByteBuffer keyOf(String token) {
+    return ByteBuffer.wrap(digest(token));
   }
 
   private void add(Setting<?> setting, String token, Caller holder) {
@@ -112,17 +168,17 @@ public final class Credentials {
       throw SploutException.usage(
           setting.key() + " takes only ASCII without spaces, since it travels in a header.");
     }
-    if (holders.put(ByteBuffer.wrap(digest(token)), holder) != null) {
+    if (holders.put(keyOf(token), holder) != null) {
       throw SploutException.usage(
           "A token in auth.read.tokens is given twice, or is the admin token. Give each once,"
               + " with all its tablespaces: TOKEN:shop|stock.");
     }
   }
 
-  private static Caller readerOf(String entry, Set<String> publicTablespaces) {
+  private static Caller readerOf(String entry, String callerName, Set<String> publicTablespaces) {
     int colon = entry.indexOf(':');
     if (colon < 0) {
-      return new Caller(Rank.READER, Set.of());
+      return new Caller(Rank.READER, Set.of(), callerName, null);
     }
     Set<String> tablespaces = new HashSet<>(publicTablespaces);
     for (String name : entry.substring(colon + 1).split("\\|", -1)) {
@@ -132,6 +188,6 @@ public final class Credentials {
       }
       tablespaces.add(name.strip());
     }
-    return new Caller(Rank.LIMITED_READER, Set.copyOf(tablespaces));
+    return new Caller(Rank.LIMITED_READER, Set.copyOf(tablespaces), callerName, null);
   }
 }

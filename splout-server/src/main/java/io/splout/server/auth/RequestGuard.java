@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * to. Each {@code admit} method is for one kind of route, and refuses by throwing the reason.
  */
 public final class RequestGuard {
-  private static final Caller READER = new Caller(Rank.READER, Set.of());
+  /** The admin, when a page of another site sends the request. */
+  private static final Caller READER = new Caller(Rank.READER, Set.of(), "admin", null);
 
   private final Credentials users;
   private final Credentials nodes;
@@ -48,13 +49,28 @@ public final class RequestGuard {
     }
   }
 
+  /** Returns the credentials of users, for another protocol that shares the port. */
+  public Credentials users() {
+    return users;
+  }
+
+  /** Admits a query. This is the only kind of request for which a customer's token counts. */
+  public void admitQuery(Request request, Response response, String tablespace) {
+    Caller caller = identifyReader(request, response);
+    (caller.mayQuery(tablespace) ? caller : requireReader(caller, tablespace)).attachTo(request);
+  }
+
   /**
-   * Admits a request that reads a tablespace.
+   * Admits a request that describes a tablespace.
    *
    * @param tablespace the tablespace to read, or null if the route itself filters its answer by the
    *     {@link Caller}
    */
   public void admitReader(Request request, Response response, @Nullable String tablespace) {
+    requireReader(identifyReader(request, response), tablespace).attachTo(request);
+  }
+
+  private Caller identifyReader(Request request, Response response) {
     Sender sender = origins.senderOf(request.getHeaders());
     if (sender == Sender.FOREIGN_PAGE
         || (sender == Sender.UNKNOWN_PAGE && asksForScript(request))) {
@@ -64,15 +80,25 @@ public final class RequestGuard {
     }
     share(request, response, sender);
     Caller caller = identify(request, users);
-    boolean anonymous = caller.rank() == Rank.ANONYMOUS;
+    return sender == Sender.LISTED_PAGE && caller.isAdmin() ? READER : caller;
+  }
+
+  /**
+   * Returns the caller as whom a whole tablespace is read. A customer reads the public tablespaces
+   * as a caller with no token does.
+   */
+  private Caller requireReader(Caller caller, @Nullable String tablespace) {
+    Caller reader = caller.rank() == Rank.CUSTOMER ? users.withoutToken() : caller;
     if (tablespace == null
-        ? anonymous && caller.tablespaces().isEmpty()
-        : !caller.mayRead(tablespace)) {
-      throw anonymous
-          ? tokenNeeded(users.settingNames())
-          : forbidden("This token is limited to other tablespaces. See auth.read.tokens.");
+        ? reader.rank() != Rank.ANONYMOUS || !reader.tablespaces().isEmpty()
+        : reader.mayRead(tablespace)) {
+      return reader;
     }
-    (sender == Sender.LISTED_PAGE && caller.isAdmin() ? READER : caller).attachTo(request);
+    throw switch (caller.rank()) {
+      case ANONYMOUS -> tokenNeeded(users.settingNames());
+      case CUSTOMER -> forbidden("A customer's token may only query the tablespace that it names.");
+      default -> forbidden("This token is limited to other tablespaces. See auth.read.tokens.");
+    };
   }
 
   /**
@@ -93,7 +119,7 @@ public final class RequestGuard {
     if (!caller.isAdmin()) {
       throw caller.rank() == Rank.ANONYMOUS
           ? tokenNeeded("auth.admin.token")
-          : forbidden("A read token may only query. This needs auth.admin.token.");
+          : forbidden("This token may only query. This needs auth.admin.token.");
     }
     caller.attachTo(request);
   }
@@ -140,7 +166,7 @@ public final class RequestGuard {
       if (!credentials.withoutToken().isAdmin()) {
         throw new SploutException(
             ErrorCode.UNAUTHENTICATED,
-            "The token is not valid. It must match " + credentials.settingNames() + ".");
+            "The token is not valid. It must be one from " + credentials.settingNames() + ".");
       }
     }
     String host = request.getHttpURI().getHost();

@@ -3,6 +3,7 @@ package io.splout.server.http;
 import io.splout.error.ErrorCode;
 import io.splout.error.SploutException;
 import io.splout.server.auth.BindAddress;
+import io.splout.server.auth.Credentials;
 import io.splout.server.auth.RequestGuard;
 import io.splout.server.auth.Tls;
 import io.splout.server.process.HeapBudget;
@@ -53,6 +54,7 @@ public final class HttpServer implements AutoCloseable {
   private final String advertisedHost;
   private final String scheme;
   private final Routes routes;
+  private final RequestGuard guard;
   private final Server jetty;
   private final SslContextFactory.@Nullable Server tls;
   private final ServerConnector connector;
@@ -73,7 +75,7 @@ public final class HttpServer implements AutoCloseable {
     BindAddress.requireProtected(this.role, host, settings);
     advertisedHost = BindAddress.advertisedHost(this.role, host, settings);
     scheme = Tls.scheme(settings);
-    RequestGuard guard = new RequestGuard(this.role, List.of(host, advertisedHost), settings);
+    guard = new RequestGuard(this.role, List.of(host, advertisedHost), settings);
     int selectors = Runtime.getRuntime().availableProcessors();
     QueuedThreadPool threads = new QueuedThreadPool(32 + 2 * selectors, 4);
     threads.setName(this.role + "-http");
@@ -157,6 +159,11 @@ public final class HttpServer implements AutoCloseable {
 
   public Routes routes() {
     return routes;
+  }
+
+  /** Returns the credentials of users, which every protocol on the port shares. */
+  public Credentials users() {
+    return guard.users();
   }
 
   /** Returns the Jetty server, for a protocol that shares the port by upgrading a request. */

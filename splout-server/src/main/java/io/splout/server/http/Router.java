@@ -9,6 +9,7 @@ import io.splout.settings.Keys;
 import io.splout.wire.ResponseHeaders;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Router extends Handler.Abstract.NonBlocking {
   private static final byte[] NO_BODY = {};
+  private static final Set<Access> OPEN_TO_OTHER_SITES =
+      Set.of(Access.PUBLIC, Access.QUERY, Access.READ);
 
   private final Routes routes;
   private final RequestGuard guard;
@@ -104,6 +107,8 @@ final class Router extends Handler.Abstract.NonBlocking {
   private void admit(HttpRoute route, List<String> path, Request request, Response response) {
     switch (route.access()) {
       case PUBLIC -> guard.admitAnyone(request, response);
+      case QUERY ->
+          guard.admitQuery(request, response, Objects.requireNonNull(route.tablespaceIn(path)));
       case READ -> guard.admitReader(request, response, route.tablespaceIn(path));
       // Splout 0.3's clients change state by GET. Every path that allows this also takes POST,
       // which is how such a path is recognised here.
@@ -114,7 +119,7 @@ final class Router extends Handler.Abstract.NonBlocking {
 
   private void preflight(
       @Nullable HttpRoute route, Request request, Response response, Callback callback) {
-    if (route == null || (route.access() != Access.READ && route.access() != Access.PUBLIC)) {
+    if (route == null || !OPEN_TO_OTHER_SITES.contains(route.access())) {
       Answers.error(
           response, callback, ErrorCode.FORBIDDEN, "Pages of other sites may only query.");
       return;

@@ -131,7 +131,7 @@ class SecuredClusterTest {
         case PUBLIC ->
             assertThat(route.template())
                 .isIn("/health/live", "/health/ready", "/{*file}", "/api/openapi.json");
-        case READ -> {
+        case QUERY, READ -> {
           assertThat(
                   route.method().equals("GET") || route.template().matches("/api/(query|sql)/.*"))
               .as("%s only reads", route)

@@ -25,7 +25,7 @@ public final class QueryRoutes {
   public static void addTo(Routes routes, QueryService service) {
     for (String method : List.of("GET", "POST")) {
       routes.add(
-          method, "/api/sql/{tablespace}", Access.READ, exchange -> query(exchange, service));
+          method, "/api/sql/{tablespace}", Access.QUERY, exchange -> query(exchange, service));
     }
   }
 

@@ -1,6 +1,7 @@
 package io.splout.server.qnode.postgres;
 
 import io.splout.error.SploutException;
+import io.splout.server.auth.CustomerGrant;
 import io.splout.server.qnode.postgres.session.Login;
 import io.splout.server.qnode.postgres.session.Session;
 import io.splout.server.qnode.postgres.wire.Inbox;
@@ -13,6 +14,7 @@ import io.splout.server.sql.postgres.value.SqlState;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
@@ -39,6 +41,9 @@ final class PgConnection extends AbstractConnection.NonBlocking implements Conne
   private static final Logger LOG = LoggerFactory.getLogger(PgConnection.class);
   private static final Duration TIME_TO_LOG_IN = Duration.ofSeconds(10);
   private static final Duration TIME_TO_HANG_UP = Duration.ofSeconds(2);
+
+  /** A timer does not follow changes to the clock, so a token's end is checked this often. */
+  private static final Duration LONGEST_TOKEN_TIMER = Duration.ofMinutes(1);
 
   /** While a query runs, this much is read ahead, in order to notice if the client hangs up. */
   private static final int READ_AHEAD_BYTES = 64 << 10;
@@ -74,6 +79,7 @@ final class PgConnection extends AbstractConnection.NonBlocking implements Conne
   private volatile boolean readable;
   private volatile boolean writing;
   private volatile boolean cancelRequested;
+  private volatile boolean tokenTimerFired;
   private volatile boolean closed;
 
   /** Whether the client has sent part of a message, and nothing but the rest is awaited. */
@@ -84,6 +90,10 @@ final class PgConnection extends AbstractConnection.NonBlocking implements Conne
   private @Nullable Session session;
   private PgServer.@Nullable CancelKey key;
   private Scheduler.@Nullable Task deadline;
+
+  /** When the client's token expires, or null if it never does. */
+  private @Nullable Instant tokenEnd;
+
   private boolean awaitsReadable;
   private boolean mayHaveMore = true;
 
@@ -220,6 +230,11 @@ final class PgConnection extends AbstractConnection.NonBlocking implements Conne
       session.greet();
       startup = null;
       cancelDeadline();
+      CustomerGrant grant = client.caller().grant();
+      if (grant != null) {
+        tokenEnd = grant.expires();
+        wakeAt(tokenEnd);
+      }
       phase = Phase.SERVING;
     } else if (outcome == Startup.Next.START_TLS) {
       phase = Phase.UPGRADING;
@@ -230,6 +245,9 @@ final class PgConnection extends AbstractConnection.NonBlocking implements Conne
   }
 
   private boolean serve(Session serving) throws IOException {
+    if (tokenEnd != null) {
+      requireLiveToken(tokenEnd);
+    }
     if (cancelRequested) {
       cancelRequested = false;
       serving.cancel();
@@ -259,6 +277,32 @@ final class PgConnection extends AbstractConnection.NonBlocking implements Conne
       serving.handle(message);
     }
     return true;
+  }
+
+  /** Ends the connection once its token has expired, whatever the session is doing. */
+  private void requireLiveToken(Instant end) {
+    if (!Instant.now().isBefore(end)) {
+      throw new PgError(
+          SqlState.INVALID_AUTHORIZATION_SPECIFICATION,
+          "terminating connection because its token expired at %s. Connect with a new one."
+              .formatted(end));
+    } else if (tokenTimerFired) {
+      tokenTimerFired = false;
+      wakeAt(end);
+    }
+  }
+
+  private void wakeAt(Instant end) {
+    Duration left = Duration.between(Instant.now(), end).plusMillis(1);
+    Runnable fire =
+        () -> {
+          tokenTimerFired = true;
+          wake();
+        };
+    deadline =
+        connector
+            .getScheduler()
+            .schedule(fire, left.compareTo(LONGEST_TOKEN_TIMER) < 0 ? left : LONGEST_TOKEN_TIMER);
   }
 
   private void setMidMessage(boolean value) {

@@ -62,6 +62,7 @@ public final class PgServer extends AbstractConnectionFactory {
   private PgServer(
       PgQueries queries,
       BooleanSupplier knowsTablespaces,
+      Credentials credentials,
       SslContextFactory.@Nullable Server keys,
       Settings settings,
       HeapBudget budget) {
@@ -69,7 +70,7 @@ public final class PgServer extends AbstractConnectionFactory {
     this.queries = queries;
     this.knowsTablespaces = knowsTablespaces;
     this.budget = budget;
-    credentials = Credentials.ofUsers(settings);
+    this.credentials = credentials;
     tls = keys == null ? null : new SslConnectionFactory(keys, PROTOCOL);
     maxSessions = settings.get(Keys.MAX_POSTGRES_CONNECTIONS);
     long longestParse = (long) settings.get(Keys.MAX_SQL_BYTES) + PARSE_OVERHEAD;
@@ -89,7 +90,8 @@ public final class PgServer extends AbstractConnectionFactory {
       Metrics metrics,
       Settings settings,
       HeapBudget budget) {
-    PgServer server = new PgServer(queries, knowsTablespaces, http.tls(), settings, budget);
+    PgServer server =
+        new PgServer(queries, knowsTablespaces, http.users(), http.tls(), settings, budget);
     http.sharePort(FIRST_BYTE, server);
     http.beforeClose(server::drain);
     metrics.gauge(

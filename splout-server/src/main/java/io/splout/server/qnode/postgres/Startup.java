@@ -1,5 +1,6 @@
 package io.splout.server.qnode.postgres;
 
+import io.splout.error.SploutException;
 import io.splout.server.auth.Caller;
 import io.splout.server.qnode.postgres.session.PgSettings;
 import io.splout.server.qnode.postgres.wire.Inbox;
@@ -26,6 +27,9 @@ import java.util.regex.Pattern;
 final class Startup {
   /** The limit on a message from a client that has not logged in, which is PostgreSQL's too. */
   private static final int MAX_BYTES = 10_000;
+
+  /** The limit on the message with the password, which the longest customer's token fits in. */
+  private static final int MAX_PASSWORD_BYTES = 65_535;
 
   private static final int VERSION_3_0 = 3 << 16;
   private static final int CANCEL_REQUEST = (1234 << 16) | 5678;
@@ -68,7 +72,10 @@ final class Startup {
 
   /** Handles the next message, if it has arrived. */
   Outcome step() {
-    Message message = askedForPassword ? in.next(MAX_BYTES, "") : in.nextUntyped(MAX_BYTES);
+    Message message =
+        askedForPassword
+            ? in.next(MAX_PASSWORD_BYTES, " Use a shorter token.")
+            : in.nextUntyped(MAX_BYTES);
     if (message == null) {
       return Next.AWAIT_BYTES;
     } else if (askedForPassword) {
@@ -147,8 +154,15 @@ final class Startup {
     } else if (message.type() != 'p') {
       throw new PgError(SqlState.PROTOCOL_VIOLATION, "expected password response");
     }
-    Caller caller = server.credentials.holderOf(message.string());
+    String token = message.string();
     message.requireEnd();
+    Caller caller;
+    try {
+      caller = server.credentials.holderOf(token);
+    } catch (SploutException refusal) {
+      throw new PgError(
+          SqlState.INVALID_PASSWORD, "password authentication failed. " + refusal.getMessage());
+    }
     if (caller == null) {
       throw new PgError(
           SqlState.INVALID_PASSWORD,

@@ -33,7 +33,7 @@ public final class Splout03QueryRoutes {
       routes.add(
           method,
           "/api/query/{tablespace}",
-          Access.READ,
+          Access.QUERY,
           exchange -> query(exchange, service),
           (exchange, refusal) -> refuse(exchange, null, refusal));
     }
