@@ -77,6 +77,11 @@ public record Manifest(
         long rows) {
       this(name, columns, replicated, partitionFields, proven, indexes, rows, Map.of(), List.of());
     }
+
+    public Table withRows(long count) {
+      return new Table(
+          name, columns, replicated, partitionFields, proven, indexes, count, timestamps, search);
+    }
   }
 
   /**

@@ -1,9 +1,14 @@
 package io.splout.server.differential;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.splout.json.Json;
 import io.splout.schema.SqlNames;
 import io.splout.server.differential.Case.Match;
+import java.io.IOException;
+import java.io.InputStream;
 import java.math.BigDecimal;
+import java.net.HttpURLConnection;
+import java.net.URI;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -11,6 +16,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -56,6 +62,37 @@ record Answer(List<String> columns, List<List<Object>> rows, List<Integer> shard
       return new Blob(Base64.getEncoder().encodeToString(blob));
     }
     return value instanceof Integer small ? (Object) small.longValue() : value;
+  }
+
+  /** Posts a query to a QNode. The key and the token may be null. */
+  static Answer of(String url, Dice.Sql sql, List<Object> key, String token) throws IOException {
+    Map<String, Object> request =
+        new HashMap<>(Map.of("sql", sql.text(), "params", parameters(sql)));
+    if (key != null) {
+      request.put("key", key);
+    }
+    HttpURLConnection http = (HttpURLConnection) URI.create(url).toURL().openConnection();
+    http.setDoOutput(true);
+    http.setReadTimeout(60_000);
+    http.setRequestProperty("Content-Type", "application/json");
+    if (token != null) {
+      http.setRequestProperty("Authorization", "Bearer " + token);
+    }
+    http.getOutputStream().write(Json.write(request));
+    try (InputStream body =
+        http.getResponseCode() == 200 ? http.getInputStream() : http.getErrorStream()) {
+      return of(Json.MAPPER.readTree(body.readAllBytes()));
+    }
+  }
+
+  private static Object parameters(Dice.Sql sql) {
+    Map<String, Object> json = new LinkedHashMap<>(sql.parameters());
+    json.replaceAll(
+        (name, value) ->
+            value instanceof byte[] blob
+                ? Map.of("base64", Base64.getEncoder().encodeToString(blob))
+                : value);
+    return sql.named() ? json : json.values();
   }
 
   static Answer of(JsonNode body) {

@@ -21,10 +21,12 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.IntPredicate;
 
 /**
@@ -108,6 +110,8 @@ final class Dataset {
   private final PartitionMap map;
   private final Map<Table, List<List<Object>>> rows = new LinkedHashMap<>();
 
+  private final Set<List<Object>> hidden = Collections.newSetFromMap(new IdentityHashMap<>());
+
   Dataset(Keys kind, long seed) {
     this.kind = kind;
     random = new Random(seed);
@@ -150,9 +154,46 @@ final class Dataset {
     return map.shardOf(text(key));
   }
 
+  /**
+   * Hides rows by a random filter on each table, and returns the filters as a token's {@code rows}.
+   * A hidden row gets a negative {@code big}, on which {@link Expressions#withTraps} fail.
+   */
+  Map<String, Map<String, List<Object>>> hideRows() {
+    List<List<Object>> owned = keys.subList(0, random.nextBoolean() ? 1 : 5);
+    boolean byKey = random.nextInt(3) > 0;
+    Map<String, Map<String, List<Object>>> filters = new LinkedHashMap<>();
+    for (Table table : rows.keySet()) {
+      Map<String, List<Object>> filter = new LinkedHashMap<>();
+      for (int i = 0; byKey && i < table.key().size(); i++) {
+        int field = i;
+        filter.put(table.key().get(i), owned.stream().map(key -> key.get(field)).toList());
+      }
+      if (random.nextInt(4) < (filter.isEmpty() ? 3 : 1)) {
+        String column = pick(List.of("n", "s", "r"));
+        List<Object> pool = Map.of("n", SMALL, "s", WORDS, "r", QUARTERS).get(column);
+        filter.put(column, pool.stream().filter(v -> v != null && random.nextInt(3) > 0).toList());
+      }
+      filters.put(table.name(), filter);
+      List<String> names = columns(table).stream().map(Column::name).toList();
+      for (List<Object> row : rows.get(table)) {
+        if (!filter.keySet().stream()
+            .allMatch(c -> filter.get(c).contains(row.get(names.indexOf(c))))) {
+          hidden.add(row);
+          row.set(names.indexOf("big"), Long.MIN_VALUE);
+        }
+      }
+    }
+    return filters;
+  }
+
+  boolean hidesRows() {
+    return !hidden.isEmpty();
+  }
+
+  /** Returns one database with every row that is not hidden. */
   Connection unsharded() throws SQLException {
     Connection sqlite = DriverManager.getConnection("jdbc:sqlite::memory:");
-    fill(sqlite, shard -> true);
+    fill(sqlite, shard -> true, hidden);
     return sqlite;
   }
 
@@ -165,7 +206,7 @@ final class Dataset {
       long count;
       try (Connection sqlite =
           DriverManager.getConnection("jdbc:sqlite:" + file + "?synchronous=OFF")) {
-        count = fill(sqlite, owner -> owner == shard);
+        count = fill(sqlite, owner -> owner == shard, Set.of());
       }
       shards.add(
           new Manifest.Shard(shard, count, Files.size(file), Sha256.of(Files.readAllBytes(file))));
@@ -184,7 +225,8 @@ final class Dataset {
   }
 
   /** Returns how many rows of partitioned tables it wrote. */
-  private long fill(Connection sqlite, IntPredicate shards) throws SQLException {
+  private long fill(Connection sqlite, IntPredicate shards, Set<List<Object>> leftOut)
+      throws SQLException {
     long count = 0;
     sqlite.setAutoCommit(false);
     for (Table table : rows.keySet()) {
@@ -201,12 +243,20 @@ final class Dataset {
           statement.execute(
               "CREATE INDEX \"splout_index_%s_0\" ON %s (%s)".formatted(table.name(), name, key));
         }
+        if (hidesRows()) {
+          // SQLite tests the conditions that an index covers before it reads the row's filter.
+          String covered = table.key().isEmpty() ? "id" : SqlNames.quote(table.key().get(0));
+          statement.execute(
+              "CREATE INDEX \"trap_%s\" ON %s (%s, big)".formatted(table.name(), name, covered));
+        }
       }
       String slots = String.join(",", Collections.nCopies(columns.size(), "?"));
       try (PreparedStatement insert =
           sqlite.prepareStatement("INSERT INTO %s VALUES (%s)".formatted(name, slots))) {
         for (List<Object> row : rows.get(table)) {
-          if (table.key().isEmpty() || shards.test(shardOf(row.subList(0, table.key().size())))) {
+          boolean belongs =
+              table.key().isEmpty() || shards.test(shardOf(row.subList(0, table.key().size())));
+          if (belongs && !leftOut.contains(row)) {
             for (int i = 0; i < row.size(); i++) {
               insert.setObject(i + 1, row.get(i));
             }

@@ -2,23 +2,16 @@ package io.splout.server.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.splout.json.Json;
 import io.splout.server.Node.Role;
 import io.splout.server.TestCluster;
 import io.splout.testing.TestQNode;
 import io.splout.wire.DeployRequest;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.HttpURLConnection;
-import java.net.URI;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Comparator;
 import java.util.EnumMap;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -72,7 +65,7 @@ class DifferentialTest {
                                     data.name(),
                                     query.forms(),
                                     query.sql().text(),
-                                    parameters(query.sql()),
+                                    query.sql().parameters(),
                                     fault)));
           }
         }
@@ -167,30 +160,6 @@ class DifferentialTest {
   }
 
   private Answer ask(Dataset data, Case query, List<Object> key) throws IOException {
-    Map<String, Object> request =
-        new HashMap<>(Map.of("sql", query.sql().text(), "params", parameters(query.sql())));
-    if (key != null) {
-      request.put("key", key);
-    }
-    HttpURLConnection http =
-        (HttpURLConnection) URI.create(url + "/api/sql/" + data.name()).toURL().openConnection();
-    http.setDoOutput(true);
-    http.setReadTimeout(60_000);
-    http.setRequestProperty("Content-Type", "application/json");
-    http.getOutputStream().write(Json.write(request));
-    try (InputStream body =
-        http.getResponseCode() == 200 ? http.getInputStream() : http.getErrorStream()) {
-      return Answer.of(Json.MAPPER.readTree(body.readAllBytes()));
-    }
-  }
-
-  private static Object parameters(Dice.Sql sql) {
-    Map<String, Object> json = new LinkedHashMap<>(sql.parameters());
-    json.replaceAll(
-        (name, value) ->
-            value instanceof byte[] blob
-                ? Map.of("base64", Base64.getEncoder().encodeToString(blob))
-                : value);
-    return sql.named() ? json : json.values();
+    return Answer.of(url + "/api/sql/" + data.name(), query.sql(), key, null);
   }
 }

@@ -47,10 +47,17 @@ final class Expressions {
 
   private final Dice dice;
   private final Function<Kind, String> leaves;
+  private boolean setsTraps;
 
   Expressions(Dice dice, Function<Kind, String> leaves) {
     this.dice = dice;
     this.leaves = leaves;
+  }
+
+  /** Lets many predicates start with a term that is true of any row but a hidden one. */
+  Expressions withTraps(boolean wanted) {
+    setsTraps = wanted;
+    return this;
   }
 
   Kind anyKind() {
@@ -85,7 +92,17 @@ final class Expressions {
   }
 
   String predicate() {
-    return predicate(dice.pick(0, 0, 0, 1, 1, 2));
+    String plain = predicate(dice.pick(0, 0, 0, 1, 1, 2));
+    if (!setsTraps || dice.chance(50)) {
+      return plain;
+    }
+    String trap =
+        dice.pick(
+            "abs(%s) IS NOT -1",
+            "CASE WHEN %s < 0 THEN '{' ELSE '1' END ->> '$'",
+            "'a' LIKE 'a' ESCAPE CASE WHEN %s < 0 THEN '' ELSE '!' END",
+            "length(zeroblob(CASE WHEN %s < 0 THEN 2e9 ELSE 1 END))");
+    return wrap(trap.formatted(leaves.apply(Kind.HUGE)) + " AND " + plain);
   }
 
   private String of(Kind kind, int depth) {

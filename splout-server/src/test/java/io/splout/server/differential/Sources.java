@@ -45,13 +45,15 @@ final class Sources {
 
   /** Expressions over the columns of these tables. */
   Expressions over(List<Ref> tables) {
-    return new Expressions(dice, kind -> column(dice.pick(tables), kind));
+    return new Expressions(dice, kind -> column(dice.pick(tables), kind))
+        .withTraps(data.hidesRows());
   }
 
   /** One that cannot contradict a pin, which would leave no shard to prefer. */
   String offKeyPredicate(List<Ref> tables) {
     return new Expressions(
             dice, kind -> column(dice.pick(tables), kind == Kind.KEY ? Kind.NUMERAL : kind))
+        .withTraps(data.hidesRows())
         .predicate();
   }
 

@@ -58,13 +58,15 @@ public final class CatalogQueries implements AutoCloseable {
   /**
    * Starts a translated query. It never blocks, and gives exactly one result unless it throws.
    *
-   * @param route null for a database without tables
+   * @param schema what the caller sees of the database
+   * @param version the tablespace's, or 0 for the database without tables
    * @throws SploutException if too many such queries are waiting
    */
   ShardService.Call execute(
       Caller caller,
       String database,
-      RoutingTable.@Nullable Route route,
+      TablespaceSchema schema,
+      long version,
       String sql,
       Set<CatalogTable> tables,
       List<@Nullable Object> values,
@@ -74,7 +76,7 @@ public final class CatalogQueries implements AutoCloseable {
     Set<String> databases = new TreeSet<>(routing.get().tablespaces().keySet());
     databases.removeIf(name -> !caller.mayRead(name));
     databases.add(database);
-    TablespaceSchema schema = route == null ? new TablespaceSchema(List.of()) : route.schema();
+
     Map<String, String> settings = session.settings();
     Merge merge = merger.begin(startNanos + timeoutNanos);
     Runnable work =
@@ -85,7 +87,7 @@ public final class CatalogQueries implements AutoCloseable {
               CatalogRows catalog =
                   new CatalogRows(database, List.copyOf(databases), schema, settings);
               tables.forEach(table -> merge.load(table.stage(), catalog.of(table)));
-              result = answer(merge, sql, values, route == null ? 0 : route.version(), startNanos);
+              result = answer(merge, sql, values, version, startNanos);
             } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
               ShardReply.Failure failure = Execution.explain(e);
               result = new QueryResult.Failed(failure.code(), failure.message());

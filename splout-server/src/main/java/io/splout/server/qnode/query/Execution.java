@@ -77,19 +77,21 @@ final class Execution implements ShardService.Call {
     ShardChoice choice;
     try {
       RoutingTable.Route route = service.routeOf(query.tablespace);
-      if (!route.schema().equals(query.schema)) {
+      VisibleRows visible = service.visibleRows(query.caller, route);
+      if (!visible.schema().equals(query.schema)) {
         if (onSchemaChange != null) {
           onSchemaChange.run();
         } else {
           startWhenPrepared(
               service.prepare(
-                  query.caller, query.tablespace, query.text, query.dialect, route.schema()));
+                  query.caller, query.tablespace, query.text, query.dialect, visible.schema()));
         }
         return;
       }
-      List<@Nullable Object> values = query.compiled.slotValues(query.text, arguments.parameters());
-      choice = ShardChoice.of(arguments.target(), query, values, route);
-      attempt = new Attempt(query, route, values, choice.via());
+      List<@Nullable Object> values =
+          query.compiled.slotValues(query.text, arguments.parameters(), visible.filterValues());
+      choice = ShardChoice.of(arguments.target(), query, values, route, visible);
+      attempt = new Attempt(query, route, values, choice.via(), visible.hidesShards());
     } catch (RuntimeException | OutOfMemoryError e) {
       fail(explain(e));
       return;
@@ -146,9 +148,15 @@ final class Execution implements ShardService.Call {
     private final RoutingTable.Route route;
     private final List<@Nullable Object> slotValues;
     private final Via via;
+    private final boolean hidesShards;
 
     Attempt(
-        PreparedQuery query, RoutingTable.Route route, List<@Nullable Object> slotValues, Via via) {
+        PreparedQuery query,
+        RoutingTable.Route route,
+        List<@Nullable Object> slotValues,
+        Via via,
+        boolean hidesShards) {
+      this.hidesShards = hidesShards;
       this.query = query;
       this.route = route;
       this.slotValues = slotValues;
@@ -200,7 +208,7 @@ final class Execution implements ShardService.Call {
 
     private void replied(List<Integer> shards, ShardReply reply) {
       if (reply instanceof ShardReply.Rows rows) {
-        onResult.accept(
+        QueryResult.Answer answer =
             new QueryResult.Answer(
                 route.version(),
                 via,
@@ -208,7 +216,8 @@ final class Execution implements ShardService.Call {
                 rows.columns(),
                 query.compiled.types(rows.columns()),
                 rows.rows(),
-                TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos)));
+                TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos));
+        onResult.accept(hidesShards ? answer.withoutRoute() : answer);
         return;
       }
       ShardReply.Failure failure = (ShardReply.Failure) reply;

@@ -76,7 +76,7 @@ public final class PgQueries implements AutoCloseable {
 
   /** Throws unless the database exists and the caller may read it. */
   public void requireDatabase(Caller caller, String database) {
-    routeOf(caller, database);
+    schemaOf(caller, routeOf(caller, database));
   }
 
   /**
@@ -123,7 +123,7 @@ public final class PgQueries implements AutoCloseable {
     long startNanos = System.nanoTime();
     CompletableFuture<PgQuery> preparing;
     try {
-      Key key = new Key(schemaOf(routeOf(caller, database)), database, sql, declared);
+      Key key = new Key(schemaOf(caller, routeOf(caller, database)), database, sql, declared);
       PgQuery known = cache.getIfPresent(key);
       if (known != null) {
         return CompletableFuture.completedFuture(known);
@@ -195,7 +195,8 @@ public final class PgQueries implements AutoCloseable {
       SessionState session,
       CompletableFuture<Optional<QueryResult.Answer>> outcome) {
     RoutingTable.Route route = routeOf(caller, query.database);
-    if (!Objects.equals(schemaOf(route), query.schema)) {
+    TablespaceSchema schema = schemaOf(caller, route);
+    if (!Objects.equals(schema, query.schema)) {
       outcome.complete(Optional.empty());
       return ShardService.Call.FINISHED;
     }
@@ -213,7 +214,8 @@ public final class PgQueries implements AutoCloseable {
       return catalog.execute(
           caller,
           query.database,
-          route,
+          Objects.requireNonNullElse(schema, NO_TABLES),
+          route == null ? 0 : route.version(),
           translation.sql(),
           translation.catalogTables(),
           values,
@@ -233,14 +235,15 @@ public final class PgQueries implements AutoCloseable {
   /** Returns null for the empty database. The permission is checked before the name is sought. */
   private RoutingTable.@Nullable Route routeOf(Caller caller, String database) {
     if (database.equals(EMPTY_DATABASE)) {
-      return caller.mayRead(database) ? service.findRoute(database) : null;
+      return caller.mayQuery(database) ? service.findRoute(database) : null;
     }
     QueryService.requireReader(caller, database);
     return service.routeOf(database);
   }
 
-  private static @Nullable TablespaceSchema schemaOf(RoutingTable.@Nullable Route route) {
-    return route == null ? null : route.schema();
+  /** Returns as much of the schema as the caller may see. */
+  private @Nullable TablespaceSchema schemaOf(Caller caller, RoutingTable.@Nullable Route route) {
+    return route == null ? null : service.visibleRows(caller, route).schema();
   }
 
   private void countFailure(long startNanos, Throwable error) {

@@ -21,7 +21,12 @@ public sealed interface QueryResult {
       List<ResultType> types,
       ByteBuffer rows,
       long millis)
-      implements QueryResult {}
+      implements QueryResult {
+    /** Returns the same rows, for a caller who may not learn where they came from. */
+    Answer withoutRoute() {
+      return new Answer(version, Via.SQL, List.of(), columns, types, rows, millis);
+    }
+  }
 
   record Failed(ErrorCode code, String message) implements QueryResult {}
 }

@@ -38,6 +38,7 @@ public final class QueryService implements AutoCloseable {
   private final Supplier<RoutingTable> routing;
   private final QueryCompiler compiler;
   private final Map<Via, Runnable> answered = new EnumMap<>(Via.class);
+  private final VisibleRows.Finder visibleRows = new VisibleRows.Finder();
   private final int maxSqlBytes;
   final QueryMeter meter;
   final Replicas replicas;
@@ -78,7 +79,8 @@ public final class QueryService implements AutoCloseable {
       requireReader(caller, tablespace);
       checkSize(sql);
       RoutingTable.Route route = routeOf(tablespace);
-      return prepare(caller, tablespace, QueryText.of(sql), dialect, route.schema());
+      return prepare(
+          caller, tablespace, QueryText.of(sql), dialect, visibleRows(caller, route).schema());
     } catch (RuntimeException e) {
       return CompletableFuture.failedFuture(e);
     }
@@ -167,8 +169,12 @@ public final class QueryService implements AutoCloseable {
     return route;
   }
 
+  VisibleRows visibleRows(Caller caller, RoutingTable.Route route) {
+    return visibleRows.find(caller, route.schema());
+  }
+
   static void requireReader(Caller caller, String tablespace) {
-    if (!caller.mayRead(tablespace)) {
+    if (!caller.mayQuery(tablespace)) {
       throw new SploutException(
           ErrorCode.FORBIDDEN,
           "This caller may not read the tablespace '%.100s'. See auth.read.tokens."

@@ -19,8 +19,12 @@ record ShardChoice(Via via, Plan plan) {
       Target target,
       PreparedQuery query,
       List<@Nullable Object> slotValues,
-      RoutingTable.Route route) {
+      RoutingTable.Route route,
+      VisibleRows visible) {
     PartitionMap map = route.partitionMap();
+    if (visible.schema().isRestricted()) {
+      return ofCustomer(target, query, slotValues, map, visible.hidesShards());
+    }
     if (target instanceof Target.ByKey key) {
       int shard = map.shardOf(KeyText.of(route.keyTypes(), key.values()));
       Set<Integer> askedFor = query.compiled.shardsAskedFor(slotValues, map);
@@ -39,6 +43,35 @@ record ShardChoice(Via via, Plan plan) {
     if (target instanceof Target.AnyShard) {
       return new ShardChoice(Via.ANY, new Plan.AnyShard());
     }
+    return bySql(query, slotValues, map);
+  }
+
+  /**
+   * A customer is answered as by one database, which has no shards. So a key changes nothing, and
+   * whether a query is refused must not depend on which keys share a shard.
+   */
+  private static ShardChoice ofCustomer(
+      Target target,
+      PreparedQuery query,
+      List<@Nullable Object> slotValues,
+      PartitionMap map,
+      boolean hidesShards) {
+    if (target instanceof Target.ByPartition) {
+      throw new SploutException(
+          ErrorCode.FORBIDDEN,
+          "A customer's token may not choose a partition. Leave it out, and the shards are found"
+              + " from the token and the SQL.");
+    }
+    if (hidesShards
+        && map.partitionEntries().size() > 1
+        && query.compiled.planAcrossShards() instanceof Plan.Refused refused) {
+      return new ShardChoice(Via.ANY, refused);
+    }
+    return bySql(query, slotValues, map);
+  }
+
+  private static ShardChoice bySql(
+      PreparedQuery query, List<@Nullable Object> slotValues, PartitionMap map) {
     if (map.partitionEntries().size() == 1) {
       return new ShardChoice(Via.SQL, new Plan.OneShard(map.partitionEntries().get(0).shard()));
     }

@@ -29,7 +29,7 @@ public final class Binder {
   /** SQLite has the same limit on one FROM clause, and joins at most 64 of the tables. */
   private static final int MAX_SOURCES = 200;
 
-  private static final String MAIN = "main";
+  static final String MAIN = "main";
   private static final int PARTS_OF_A_BLOCK = 10;
   private static final int LEVELS_OF_A_QUERY = 5;
 
@@ -45,10 +45,17 @@ public final class Binder {
   private final ExpressionBinder expressions;
   private final ResultColumns resultColumns;
   private final SortTerms sortTerms;
+  private final FilteredTables filteredTables;
+  private final RestrictedReads restrictedReads;
   private int unnamedSubqueries;
   private boolean hasOpenSource;
 
-  private Binder(TablespaceSchema schema, Dialect dialect, Set<Integer> lifted, WorkLimit work) {
+  private Binder(
+      TablespaceSchema schema,
+      Dialect dialect,
+      Set<Integer> lifted,
+      WorkLimit work,
+      boolean fenced) {
     this.schema = schema;
     this.work = work;
     expressions =
@@ -59,6 +66,8 @@ public final class Binder {
             (select, scope) -> relation(select, scope, scope.ctes(), Naming.NOBODY, null));
     resultColumns = new ResultColumns(expressions, work);
     sortTerms = new SortTerms(expressions, work);
+    filteredTables = new FilteredTables(schema, expressions, resultColumns, fenced);
+    restrictedReads = new RestrictedReads(schema);
   }
 
   /**
@@ -78,8 +87,16 @@ public final class Binder {
       lifted = Set.of();
     }
     WorkLimit work = new WorkLimit(text.tokens().size(), growth);
-    Binder binder = new Binder(schema, dialect, lifted, work);
+    Binder binder = new Binder(schema, dialect, lifted, work, false);
     Relation relation = binder.relation(statement.select(), null, null, Naming.CALLER, null);
+    if (binder.filteredTables.isUsed() && !LeakProof.holdsFor(relation)) {
+      work = new WorkLimit(text.tokens().size(), growth);
+      binder = new Binder(schema, dialect, lifted, work, true);
+      relation = binder.relation(statement.select(), null, null, Naming.CALLER, null);
+    }
+    if (schema.isRestricted()) {
+      binder.restrictedReads.requireAllResolved(relation.select());
+    }
     return new BoundQuery(
         statement.prefix(),
         relation,
@@ -96,7 +113,7 @@ public final class Binder {
    */
   static @Nullable Relation bindView(Select body, int tokens, TablespaceSchema schema) {
     WorkLimit work = new WorkLimit(tokens, WorkLimit.MAX_GROWTH);
-    Binder binder = new Binder(schema, Dialect.SQLITE, Set.of(), work);
+    Binder binder = new Binder(schema, Dialect.SQLITE, Set.of(), work, false);
     Relation rows = binder.view(body);
     return binder.hasOpenSource ? null : rows;
   }
@@ -244,20 +261,32 @@ public final class Binder {
   private Join.Table addSource(Join.Named named, Join.Type type, Scope scope) {
     List<Source> sources = scope.block().sources;
     Identifier alias = Objects.requireNonNullElse(named.alias(), named.name());
+    restrictedReads.noteResolved(named);
     CteScope.Definition cte = named.schema() == null ? scope.ctes().find(named.name()) : null;
     if (cte != null) {
       sources.add(expand(cte, scope.outer(), alias.text(), type));
       return named;
     }
     Select body = mayBeView(named) ? schema.view(named.name()) : null;
-    if (body != null) {
-      Relation rows = view(body);
-      Source source = Sources.derived(rows, List.of(), alias.text(), type);
-      source.isView = true;
-      sources.add(source);
+    RowFilter filter = named.arguments() == null ? schema.filterOf(named.name()) : null;
+    Relation rows = null;
+    if (filter != null) {
+      rows = filteredTables.rowsOf(named, alias, filter, scope);
+    } else if (body != null) {
+      rows = view(body);
+    }
+    if (rows != null) {
+      Source inlined = Sources.derived(rows, List.of(), alias.text(), type);
+      inlined.isInlined = true;
+      inlined.isFiltered = filter != null;
+      sources.add(inlined);
       return new Join.Derived(rows.select(), alias);
     }
-    sources.add(Sources.named(schema, named.name(), alias.text(), type));
+    Source source = Sources.named(schema, named.name(), alias.text(), type);
+    if (schema.isRestricted()) {
+      restrictedReads.requireWhole(named, source);
+    }
+    sources.add(source);
     if (!expressions.inView) {
       return named;
     }

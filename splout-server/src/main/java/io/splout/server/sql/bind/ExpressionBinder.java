@@ -77,6 +77,8 @@ final class ExpressionBinder {
           : literal;
     } else if (node instanceof Expr.Parameter parameter) {
       return slots.given(parameter.number());
+    } else if (node instanceof RowFilter.Value value) {
+      return slots.ofFilter(value.index());
     } else if (node instanceof Expr.Subquery subquery) {
       return new Bound.Subquery(subqueries.apply(subquery.select(), scope));
     }

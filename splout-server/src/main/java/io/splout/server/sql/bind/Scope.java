@@ -29,14 +29,19 @@ record Scope(Block block, boolean seesAliases, @Nullable Scope outer, CteScope c
       for (Source source : candidates) {
         Field field = source.field(name.column().text());
         if (field != null) {
-          // A view is printed as a subquery, whose columns cannot be named as main.view.column.
+          // The columns of a subquery cannot be named as main.table.column.
           return new Bound.ColumnRef(
-              field, source.isView ? new Expr.Name(null, name.table(), name.column()) : name);
+              field, source.isInlined ? new Expr.Name(null, name.table(), name.column()) : name);
         }
       }
       for (Source source : candidates) {
         if (source.open && source.kind() != Source.Kind.TABLE) {
           return new Bound.UnknownName(name);
+        }
+        if (source.isFiltered && ROW_IDS.contains(name.column().folded())) {
+          throw RestrictedReads.refusal(
+              "rowid, which also counts the rows that the token hides",
+              "Use a column of the table.");
         }
         if (source.kind() != Source.Kind.DERIVED && ROW_IDS.contains(name.column().folded())) {
           return new Bound.RowId(name);

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The values that a bound query takes when it runs. In the bound tree, parameter number n is slot
- * n. A slot is filled from a caller's parameter, from a literal of the caller's SQL, or from the
- * clock, and may be converted on the way.
+ * n. A slot is filled from a caller's parameter, from a literal of the caller's SQL, from the
+ * caller's token or from the clock, and may be converted on the way.
  */
 public final class Slots {
   private static final DateTimeFormatter CLOCK =
@@ -30,6 +30,9 @@ public final class Slots {
 
   /** A literal that is read from each query's own text, so that queries can share a statement. */
   private record Lifted(int token) implements Slot {}
+
+  /** One of the values that a customer's token filters by. */
+  private record OfFilter(int index) implements Slot {}
 
   private record Constant(String text) implements Slot {}
 
@@ -46,6 +49,10 @@ public final class Slots {
 
   Expr given(int number) {
     return add(new Given(number));
+  }
+
+  Expr ofFilter(int index) {
+    return add(new OfFilter(index));
   }
 
   Expr lifted(int token) {
@@ -93,7 +100,8 @@ public final class Slots {
    * @param text a query that has the same shape and the same fixed literals as the bound one
    * @throws SploutException if a value cannot be read as what it is compared with
    */
-  public List<@Nullable Object> fill(QueryText text, List<@Nullable Object> parameters) {
+  public List<@Nullable Object> fill(
+      QueryText text, List<@Nullable Object> parameters, List<Object> filterValues) {
     List<@Nullable Object> values = new ArrayList<>(slots.size());
     String now = null;
     for (Slot slot : slots) {
@@ -101,6 +109,8 @@ public final class Slots {
         values.add(parameters.get(given.number() - 1));
       } else if (slot instanceof Lifted lifted) {
         values.add(text.value(lifted.token()));
+      } else if (slot instanceof OfFilter filter) {
+        values.add(filterValues.get(filter.index()));
       } else if (slot instanceof Constant constant) {
         values.add(constant.text());
       } else if (slot instanceof Converted converted) {

@@ -63,8 +63,11 @@ public final class Source {
   /** Whether it may have columns besides its {@link #fields}. */
   boolean open;
 
-  /** Whether it is a view, which is printed as a subquery. */
-  boolean isView;
+  /** Whether it is a view or a filtered table, which are printed as subqueries. */
+  boolean isInlined;
+
+  /** Whether it stands for the rows of a table that pass a customer's filter. */
+  boolean isFiltered;
 
   Source(Kind kind, String name, Join.Type joinType) {
     this.kind = kind;

@@ -25,7 +25,11 @@ public final class TablespaceSchema {
   private final Map<String, Manifest.Table> tables = new LinkedHashMap<>();
   private final Map<String, Views.Usable> views = new LinkedHashMap<>();
   private final Map<String, Manifest.Table> bySearchTable = new LinkedHashMap<>();
+  private final List<Manifest.View> declaredViews;
   private final String fingerprint;
+
+  /** Null unless this is the part of a schema that a customer's token names. */
+  private final @Nullable Map<String, RowFilter> filters;
 
   /** Makes the schema of a tablespace that has no views. */
   public TablespaceSchema(List<Manifest.Table> declared) {
@@ -36,6 +40,15 @@ public final class TablespaceSchema {
    * @param declared empty when the tablespace's folder had no manifest
    */
   public TablespaceSchema(List<Manifest.Table> declared, List<Manifest.View> declaredViews) {
+    this(declared, declaredViews, null);
+  }
+
+  private TablespaceSchema(
+      List<Manifest.Table> declared,
+      List<Manifest.View> declaredViews,
+      @Nullable Map<String, RowFilter> filters) {
+    this.declaredViews = declaredViews;
+    this.filters = filters;
     List<Object> facts = new ArrayList<>();
     for (Manifest.Table table : declared) {
       tables.put(SqlNames.fold(table.name()), table);
@@ -53,6 +66,7 @@ public final class TablespaceSchema {
               new TreeMap<>(table.timestamps())));
     }
     facts.addAll(declaredViews);
+    facts.add(filters == null ? "all rows" : new TreeMap<>(filters));
     fingerprint = Sha256.of(Json.write(facts));
     // A view can be bound only after the views that it reads, so each round may add some more.
     List<Manifest.View> waiting = new ArrayList<>(declaredViews);
@@ -60,6 +74,32 @@ public final class TablespaceSchema {
     do {
       added = waiting.removeIf(this::addView);
     } while (added);
+  }
+
+  /**
+   * Returns the schema of a database that has only some of these tables, with only the rows that
+   * pass their filters. It keeps the views that read nothing else. Its tables say that they have -1
+   * rows, since their true number is not the caller's to know.
+   *
+   * @param visible a filter for each table to keep, by the table's name in lower case
+   */
+  public TablespaceSchema restrictedTo(Map<String, RowFilter> visible) {
+    List<Manifest.Table> kept =
+        tables.values().stream()
+            .filter(table -> visible.containsKey(SqlNames.fold(table.name())))
+            .map(table -> table.withRows(-1))
+            .toList();
+    return new TablespaceSchema(kept, declaredViews, visible);
+  }
+
+  public boolean isRestricted() {
+    return filters != null;
+  }
+
+  /** Returns the filter of a table of which the caller sees only some rows, or else null. */
+  @Nullable RowFilter filterOf(Identifier table) {
+    RowFilter filter = filters == null ? null : filters.get(table.folded());
+    return filter == null || filter.isWholeTable() ? null : filter;
   }
 
   private boolean addView(Manifest.View view) {

@@ -4,6 +4,7 @@ import io.splout.key.PartitionMap;
 import io.splout.server.sql.bind.Binder;
 import io.splout.server.sql.bind.BoundQuery;
 import io.splout.server.sql.bind.Dialect;
+import io.splout.server.sql.bind.RestrictedReads;
 import io.splout.server.sql.bind.ResultType;
 import io.splout.server.sql.bind.Slots;
 import io.splout.server.sql.bind.TablespaceSchema;
@@ -52,6 +53,9 @@ public final class CompiledQuery {
   public CompiledQuery(
       QueryText text, TablespaceSchema schema, Dialect dialect, int growth, int maxRows) {
     ReadOnlyCheck.require(text);
+    if (schema.isRestricted()) {
+      RestrictedReads.requireRowsOnly(text);
+    }
     this.text = text;
     BoundQuery bound =
         ReadOnlyCheck.isPragma(text) ? null : Binder.bind(text, schema, dialect, growth);
@@ -115,10 +119,17 @@ public final class CompiledQuery {
    * Returns the values of the query's slots for one run.
    *
    * @param served a query that this one {@linkplain #serves serves}
+   * @param filterValues those of a customer's token, or none
    * @throws SploutException if the parameters do not fit the query
    */
+  public List<@Nullable Object> slotValues(
+      QueryText served, Parameters parameters, List<Object> filterValues) {
+    return slots.fill(served, placeholders.match(parameters), filterValues);
+  }
+
+  /** Returns the values of the slots of a query whose schema is not restricted. */
   public List<@Nullable Object> slotValues(QueryText served, Parameters parameters) {
-    return slots.fill(served, placeholders.match(parameters));
+    return slotValues(served, parameters, List.of());
   }
 
   /** Returns the statement with which one shard answers the whole query. */
@@ -128,6 +139,11 @@ public final class CompiledQuery {
 
   public Plan plan(List<@Nullable Object> slotValues, PartitionMap map) {
     return planner == null ? fixedPlan : planner.plan(slotValues, map);
+  }
+
+  /** Returns the plan for values that need several shards, which may be a refusal. */
+  public Plan planAcrossShards() {
+    return planner == null ? fixedPlan : planner.acrossShards();
   }
 
   /** Returns the shards whose rows the query provably asks for, which may be none. */

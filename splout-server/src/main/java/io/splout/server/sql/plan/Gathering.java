@@ -6,6 +6,7 @@ import io.splout.server.sql.bind.Field;
 import io.splout.server.sql.bind.Functions;
 import io.splout.server.sql.bind.Output;
 import io.splout.server.sql.bind.Source;
+import io.splout.server.sql.syntax.Conjuncts;
 import io.splout.server.sql.syntax.Expr;
 import io.splout.server.sql.syntax.Identifier;
 import io.splout.server.sql.syntax.Join;

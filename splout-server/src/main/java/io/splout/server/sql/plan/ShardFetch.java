@@ -2,6 +2,7 @@ package io.splout.server.sql.plan;
 
 import io.splout.key.PartitionMap;
 import io.splout.server.sql.bind.Field;
+import io.splout.server.sql.syntax.Conjuncts;
 import io.splout.server.sql.syntax.Expr;
 import io.splout.server.sql.syntax.Identifier;
 import io.splout.server.sql.syntax.Operator;

@@ -45,6 +45,10 @@ final class ShardPlanner {
     }
   }
 
+  Plan acrossShards() {
+    return acrossShards;
+  }
+
   Plan plan(List<@Nullable Object> slotValues, PartitionMap map) {
     TreeSet<Integer> shards = new TreeSet<>();
     if (PinnedTable.addShards(tables, slotValues, map, shards) && shards.size() <= 1) {

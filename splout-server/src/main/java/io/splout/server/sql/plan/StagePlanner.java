@@ -6,6 +6,7 @@ import io.splout.server.sql.bind.Output;
 import io.splout.server.sql.bind.Relation;
 import io.splout.server.sql.bind.Source;
 import io.splout.server.sql.plan.Subqueries.Need;
+import io.splout.server.sql.syntax.Conjuncts;
 import io.splout.server.sql.syntax.Expr;
 import io.splout.server.sql.syntax.Join;
 import io.splout.server.sql.syntax.Printer;

@@ -3,6 +3,7 @@ package io.splout.server.sql.syntax;
 import io.splout.schema.SqlNames;
 import io.splout.server.sql.syntax.Operator.Precedence;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -42,6 +43,7 @@ public final class Printer {
   private final StringBuilder out = new StringBuilder();
   private final Map<Integer, Integer> printedNumbers = new LinkedHashMap<>();
 
+  private final List<Join.Named> tables = new ArrayList<>();
   private boolean namesIndexes = true;
 
   private Printer() {}
@@ -66,6 +68,13 @@ public final class Printer {
     return printer.finish();
   }
 
+  /** Returns every table that the query's text would name, at any depth. */
+  public static List<Join.Named> tablesOf(Select select) {
+    Printer printer = new Printer();
+    printer.select(select);
+    return printer.tables;
+  }
+
   private Printed finish() {
     return new Printed(out.toString(), List.copyOf(printedNumbers.keySet()));
   }
@@ -81,6 +90,8 @@ public final class Printer {
     }
     list(" ORDER BY ", select.orderBy(), this::sortTerm);
     clause(" LIMIT ", select.limit());
+    // SQLite takes an OFFSET only after a LIMIT, and a negative LIMIT means none.
+    out.append(select.limit() == null && select.offset() != null ? " LIMIT -1" : "");
     clause(" OFFSET ", select.offset());
   }
 
@@ -157,6 +168,7 @@ public final class Printer {
 
   private void table(Join.Table table) {
     if (table instanceof Join.Named named) {
+      tables.add(named);
       qualifier(named.schema());
       name(named.name());
       if (named.arguments() != null) {

@@ -41,6 +41,14 @@ public record Select(
     return new Select(with, cores, operators, orderBy, count, skipped);
   }
 
+  /**
+   * Returns this query with an OFFSET of 0 and no LIMIT. It has the same rows, but SQLite neither
+   * merges it into an outer query nor moves that query's conditions into it.
+   */
+  public Select fenced() {
+    return withLimit(null, Expr.integer(0));
+  }
+
   /** Tells whether no other operator stands between its cores, which holds for a single core. */
   public boolean isJoinedOnlyBy(SetOperator operator) {
     return operators.stream().allMatch(operator::equals);

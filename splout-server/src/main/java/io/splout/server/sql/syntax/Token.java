@@ -46,7 +46,7 @@ public record Token(Kind kind, String sql, int start, int end) {
     return kind == Kind.SYMBOL && sql.charAt(start) == symbol;
   }
 
-  boolean isKeyword(String keyword) {
+  public boolean isKeyword(String keyword) {
     return kind == Kind.WORD && names(keyword);
   }
 
@@ -57,7 +57,7 @@ public record Token(Kind kind, String sql, int start, int end) {
         && sql.regionMatches(true, start + quote, name, 0, name.length());
   }
 
-  boolean namesAnyOf(List<String> names) {
+  public boolean namesAnyOf(List<String> names) {
     for (int i = 0; i < names.size(); i++) {
       if (names(names.get(i))) {
         return true;

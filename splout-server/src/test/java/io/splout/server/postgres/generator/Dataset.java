@@ -41,7 +41,7 @@ public final class Dataset {
   /** A column, with its type in PostgreSQL and the list in values.txt that fills it. */
   private record Field(String name, ColumnType type, String postgresType, String values) {}
 
-  private static final PartitionMap MAP = PartitionMap.ofBounds(List.of("11", "3", "6"));
+  public static final PartitionMap MAP = PartitionMap.ofBounds(List.of("11", "3", "6"));
   private static final List<Table> TABLES =
       List.of(
           new Table("orders", "k", 36),
@@ -71,6 +71,8 @@ public final class Dataset {
   /** Each row maps a column's name to its value, and has no entry for a NULL. */
   private final Map<Table, List<Map<String, Value>>> rows = new HashMap<>();
 
+  private final Map<Table, List<Map<String, Value>>> dropped = new HashMap<>();
+
   public Dataset(Grammar grammar, long seed) {
     Random random = new Random(seed);
     QueryGenerator values = new QueryGenerator(grammar, random.nextLong());
@@ -89,6 +91,52 @@ public final class Dataset {
       Collections.shuffle(made, random);
       rows.put(table, made);
     }
+  }
+
+  /** Drops rows by a random filter on each table, and returns the filters as a token's rows. */
+  public Map<String, Map<String, List<Object>>> keepSomeRows(Random random) {
+    Map<String, Map<String, List<Object>>> filters = new HashMap<>();
+    for (Table table : TABLES) {
+      List<Map<String, Value>> all = rows.get(table);
+      String column = List.of("k", "k", "m", "w", "flag", "d").get(random.nextInt(6));
+      List<Value> allowed =
+          all.stream()
+              .map(row -> row.get(column))
+              .filter(value -> value != null && random.nextInt(4) == 0)
+              .distinct()
+              .toList();
+      for (Map<String, Value> row : List.copyOf(all)) {
+        if (row.get(column) == null || !allowed.contains(row.get(column))) {
+          all.remove(row);
+          dropped.computeIfAbsent(table, first -> new ArrayList<>()).add(poisoned(row, column));
+        }
+      }
+      filters.put(
+          table.name(),
+          Map.of(
+              column,
+              allowed.stream()
+                  .map(value -> value.type().equals("date") ? value.text() : value.toJava())
+                  .toList()));
+    }
+    return filters;
+  }
+
+  /** Puts back the rows that were dropped, with values on which many expressions fail. */
+  public void addPoisonedRows() {
+    dropped.forEach((table, poisoned) -> rows.get(table).addAll(poisoned));
+  }
+
+  private static Map<String, Value> poisoned(Map<String, Value> row, String filteredColumn) {
+    Map<String, Value> changed = new HashMap<>(row);
+    changed.put("n", new Value("int8", Long.toString(Long.MIN_VALUE)));
+    changed.put("m", new Value("int8", "0"));
+    changed.put("x", new Value("float8", "-1e308"));
+    changed.put("s", new Value("text", "(\\"));
+    changed.put("j", new Value("json", "{"));
+    changed.put("d", new Value("date", "never"));
+    changed.put(filteredColumn, row.get(filteredColumn));
+    return changed;
   }
 
   public void load(Connection postgres) throws SQLException {
@@ -113,23 +161,27 @@ public final class Dataset {
 
   /** Writes the tablespace into a folder, and returns the request that deploys it. */
   public DeployRequest write(Path folder) throws Exception {
+    return write(folder, TABLESPACE, MAP);
+  }
+
+  public DeployRequest write(Path folder, String name, PartitionMap map) throws Exception {
     Path store = Files.createDirectories(folder.resolve("store"));
     List<Manifest.Shard> shards = new ArrayList<>();
-    for (int shard : MAP.shards()) {
+    for (int shard : map.shards()) {
       Path file = store.resolve(shard + ".db");
       long count = 0;
       try (Connection sqlite =
           DriverManager.getConnection("jdbc:sqlite:" + file + "?synchronous=OFF")) {
         for (Table table : TABLES) {
-          count += fill(sqlite, table, shard);
+          count += fill(sqlite, table, map, shard);
         }
       }
       shards.add(
           new Manifest.Shard(shard, count, Files.size(file), Sha256.of(Files.readAllBytes(file))));
     }
     List<Manifest.Table> tables = TABLES.stream().map(Dataset::describe).toList();
-    SampleTablespace.describe(folder, TABLESPACE, MAP, List.of(KeyType.INTEGER), tables, shards);
-    return DeployRequest.of(TABLESPACE, "file:" + store, 1);
+    SampleTablespace.describe(folder, name, map, List.of(KeyType.INTEGER), tables, shards);
+    return DeployRequest.of(name, "file:" + store, 1);
   }
 
   private static Manifest.Table describe(Table table) {
@@ -147,7 +199,8 @@ public final class Dataset {
   }
 
   /** Writes a table's rows that belong in the shard, and returns how many there are. */
-  private int fill(Connection sqlite, Table table, int shard) throws SQLException {
+  private int fill(Connection sqlite, Table table, PartitionMap map, int shard)
+      throws SQLException {
     String columns =
         FIELDS.stream()
             .map(one -> one.name() + " " + one.type().sqliteType())
@@ -155,7 +208,7 @@ public final class Dataset {
     int count = 0;
     try (PreparedStatement insert = create(sqlite, table, columns)) {
       for (Map<String, Value> row : rows.get(table)) {
-        if (table.key().isEmpty() || MAP.shardOf(row.get(table.key()).text()) == shard) {
+        if (table.key().isEmpty() || map.shardOf(row.get(table.key()).text()) == shard) {
           for (int i = 0; i < FIELDS.size(); i++) {
             Value value = row.get(FIELDS.get(i).name());
             insert.setObject(i + 1, value == null ? null : stored(value));

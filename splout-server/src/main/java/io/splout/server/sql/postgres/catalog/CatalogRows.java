@@ -140,7 +140,7 @@ public final class CatalogRows {
     put(row, isView ? 0 : relation.index() == null ? HEAP : BTREE, "relam");
     put(row, relation.columns().size(), "relnatts");
     put(row, (double) (float) relation.rows(), "reltuples");
-    put(row, relation.rows(), "n_live_tup");
+    put(row, Math.max(0, relation.rows()), "n_live_tup");
     put(row, isIndexed, "relhasindex", "hasindexes");
     return row;
   }

@@ -1,8 +1,5 @@
-package io.splout.server.sql.plan;
+package io.splout.server.sql.syntax;
 
-import io.splout.server.sql.syntax.Expr;
-import io.splout.server.sql.syntax.Operator;
-import io.splout.server.sql.syntax.Select;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -10,10 +7,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Splits a condition at its outermost ANDs, and joins such terms again. */
-final class Conjuncts {
+public final class Conjuncts {
   private Conjuncts() {}
 
-  static List<Expr> of(@Nullable Expr condition) {
+  public static List<Expr> of(@Nullable Expr condition) {
     List<Expr> terms = new ArrayList<>();
     Deque<Expr> unread = new ArrayDeque<>(condition == null ? List.of() : List.of(condition));
     while (!unread.isEmpty()) {
@@ -28,11 +25,11 @@ final class Conjuncts {
     return terms;
   }
 
-  static @Nullable Expr join(List<Expr> terms) {
+  public static @Nullable Expr join(List<Expr> terms) {
     return terms.stream().reduce((left, right) -> Expr.of(Operator.AND, left, right)).orElse(null);
   }
 
-  static Select.Query addTo(Select.Query query, Expr term) {
+  public static Select.Query addTo(Select.Query query, Expr term) {
     Expr where = query.where();
     return query.withRows(query.from(), where == null ? term : Expr.of(Operator.AND, where, term));
   }
