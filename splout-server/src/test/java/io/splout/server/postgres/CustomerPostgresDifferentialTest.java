@@ -1,5 +1,6 @@
 package io.splout.server.postgres;
 
+import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.splout.key.PartitionMap;
@@ -75,7 +76,7 @@ class CustomerPostgresDifferentialTest {
         Connection clean = connect(cluster, "clean", CustomerCluster.token("clean", filters));
         Connection full = connect(cluster, "full", CustomerCluster.token("full", filters))) {
       for (int i = 0; i < QUERIES_OF_A_TOKEN; i++) {
-        Query query = generator.next();
+        Query query = i % 10 == 0 ? trap(i / 10) : generator.next();
         Answer expected = Answer.of(one, query);
         Answer actual = Answer.of(full, query);
         if (actual instanceof Answer.Failure failure) {
@@ -94,6 +95,17 @@ class CustomerPostgresDifferentialTest {
         }
       }
     }
+  }
+
+  /** Returns a query that reads an index, with a condition that fails on the hidden rows there. */
+  private static Query trap(int number) {
+    List<String> tables = List.of("orders", "items", "visits", "kinds");
+    List<String> conditions =
+        List.of("abs(n) >= 0", "j ->> 'a' IS NULL", "'a' !~ s || '(b)'", "x * 10 < 1", "n - 1 < 5");
+    String sql =
+        "SELECT count(w) FROM %s WHERE id BETWEEN 2 AND 30 AND %s"
+            .formatted(tables.get(number % tables.size()), conditions.get(number % conditions.size()));
+    return new Query(sql, List.of(), false, Set.of());
   }
 
   private static Connection connect(CustomerCluster cluster, String tablespace, String token)

@@ -217,7 +217,23 @@ public final class Dataset {
         }
       }
     }
+    if (!dropped.isEmpty()) {
+      addTrapIndex(sqlite, table);
+    }
     return count;
+  }
+
+  /**
+   * SQLite tests the conditions that an index covers before it reads the row, and so before a
+   * filter on any other column. This index covers what is poisoned.
+   */
+  private static void addTrapIndex(Connection sqlite, Table table) throws SQLException {
+    try (Statement statement = sqlite.createStatement()) {
+      for (String first : List.of("id", "n", "s", "x")) {
+        statement.execute(
+            "CREATE INDEX %1$s_trap_%2$s ON %1$s (%2$s, n, x, s, j)".formatted(table.name(), first));
+      }
+    }
   }
 
   /** Returns a value as a shard stores it. */
