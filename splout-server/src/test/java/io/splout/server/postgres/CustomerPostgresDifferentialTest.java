@@ -1,6 +1,5 @@
 package io.splout.server.postgres;
 
-import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.splout.key.PartitionMap;
@@ -17,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -104,7 +104,8 @@ class CustomerPostgresDifferentialTest {
         List.of("abs(n) >= 0", "j ->> 'a' IS NULL", "'a' !~ s || '(b)'", "x * 10 < 1", "n - 1 < 5");
     String sql =
         "SELECT count(w) FROM %s WHERE id BETWEEN 2 AND 30 AND %s"
-            .formatted(tables.get(number % tables.size()), conditions.get(number % conditions.size()));
+            .formatted(
+                tables.get(number % tables.size()), conditions.get(number % conditions.size()));
     return new Query(sql, List.of(), false, Set.of());
   }
 

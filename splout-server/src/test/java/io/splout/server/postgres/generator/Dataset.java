@@ -231,7 +231,8 @@ public final class Dataset {
     try (Statement statement = sqlite.createStatement()) {
       for (String first : List.of("id", "n", "s", "x")) {
         statement.execute(
-            "CREATE INDEX %1$s_trap_%2$s ON %1$s (%2$s, n, x, s, j)".formatted(table.name(), first));
+            "CREATE INDEX %1$s_trap_%2$s ON %1$s (%2$s, n, x, s, j)"
+                .formatted(table.name(), first));
       }
     }
   }
