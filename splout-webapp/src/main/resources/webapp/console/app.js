@@ -11,6 +11,7 @@ import { render as overview } from "./overview.js";
 import { clearHistory } from "./query/history.js";
 import { render as query } from "./query/page.js";
 import { signInForm } from "./sign-in.js";
+import { render as statistics } from "./statistics.js";
 import { render as tablespace } from "./tablespace.js";
 
 /**
@@ -26,6 +27,7 @@ const PAGES = [
   { path: /^\/?$/, render: overview, title: "Overview", forReaders: true },
   { path: /^\/query$/, render: query, title: "Query", forReaders: true },
   { path: /^\/tablespaces\/(?<name>[^/]+)$/, render: tablespace, title: "Tablespace" },
+  { path: /^\/tablespaces\/(?<name>[^/]+)\/queries$/, render: statistics, title: "Queries" },
   { path: /^\/deploys$/, render: deploys, title: "Deploys" },
   { path: /^\/dnodes\/(?<name>.+)$/, render: dnode, title: "DNode" },
 ];

@@ -1,22 +1,12 @@
-// One DNode: its disk, the shards on it, and the queries that were slow there.
+// One DNode: its disk, the shards on it, and its counts of queries.
 
 import { get } from "./api.js";
-import { figures, mark, moment, names, numeric, tablespaceLink } from "./cluster-parts.js";
+import { figures, moment, names, numeric, tablespaceLink } from "./cluster-parts.js";
 import { h, notice, poll, table } from "./dom.js";
 import { bytes, count } from "./format.js";
 
 /**
  * @typedef {{tablespace: string, version: number, shards: number[], bytes: number}} Stored
- *
- * @typedef {object} SlowQuery
- * @property {string} at
- * @property {number} millis
- * @property {string} tablespace
- * @property {number} version
- * @property {number} shard
- * @property {string} sql
- * @property {string[]} params
- * @property {string | null} error
  *
  * @typedef {object} Details
  * @property {number} upSince
@@ -28,7 +18,6 @@ import { bytes, count } from "./format.js";
  * @property {number} slowQueries
  * @property {number} meanMillis
  * @property {{at: number, message: string} | null} lastFailure
- * @property {SlowQuery[]} latestSlow
  */
 
 const REFRESH_MILLIS = 3000;
@@ -68,7 +57,6 @@ function view(dnode) {
       h("p", { id: "disk-use" }, `${bytes(usedBytes)} of shards, ${bytes(freeBytes)} free`),
     ),
     h("section", { id: "shards" }, h("h2", {}, "Shards"), shards(dnode.versions)),
-    h("section", { id: "slow" }, h("h2", {}, "Slow queries"), ...slowQueries(dnode.latestSlow)),
   );
 }
 
@@ -107,28 +95,4 @@ function numbersText(numbers) {
   }
   const shown = runs.slice(0, MOST_RUNS).map(({ from, to }) => (from === to ? from : `${from}–${to}`));
   return shown.join(", ") + (runs.length > MOST_RUNS ? ", …" : "");
-}
-
-/** @param {SlowQuery[]} queries */
-function slowQueries(queries) {
-  if (queries.length === 0) {
-    const limit = h("code", {}, "dnode.slow.query.abs.limit");
-    return [h("p", { class: "muted" }, "No query has taken longer than ", limit, ".")];
-  }
-  return queries.map(({ at, millis, tablespace, version, shard, sql, params, error }) =>
-    h(
-      "article",
-      { class: "card slow-query" },
-      h(
-        "header",
-        {},
-        h("strong", {}, `${count(millis)} ms`),
-        error ? mark("error", error) : "",
-        h("span", {}, tablespaceLink(tablespace), `, version ${version}, shard ${shard}`),
-        h("span", { class: "muted" }, moment(Date.parse(at))),
-      ),
-      h("pre", {}, sql),
-      params.length > 0 ? h("p", { class: "muted" }, `Parameters: ${params.join(", ")}`) : "",
-    ),
-  );
 }

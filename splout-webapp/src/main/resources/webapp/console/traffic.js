@@ -59,7 +59,13 @@ export function parseMetrics(text, at) {
       reading.queries += Number(value);
     } else if (name === "seconds_bucket") {
       const seconds = Number(/\ble="([^"]+)"/.exec(labels)?.[1].replace("+Inf", "Infinity"));
-      reading.buckets.push({ seconds, queries: Number(value) });
+      // Each tablespace has its own histogram, and all of them have the same buckets.
+      const bucket = reading.buckets.find((each) => each.seconds === seconds);
+      if (bucket) {
+        bucket.queries += Number(value);
+      } else {
+        reading.buckets.push({ seconds, queries: Number(value) });
+      }
     }
   }
   return reading;

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The answer to {@code GET /api/dnode/{dnode}}. Counts are since the DNode started.
  *
- * @param latestSlow the newest first
+ * @param slowQueries how many queries, or parts of queries across shards, were slow on this DNode
  */
 public record DNodeDetails(
     String name,
@@ -19,23 +19,11 @@ public record DNodeDetails(
     long failedQueries,
     long slowQueries,
     double meanMillis,
-    @Nullable Failure lastFailure,
-    List<SlowQuery> latestSlow) {
+    @Nullable Failure lastFailure) {
 
   /** The DNode's part of one version. */
   public record Stored(
       String tablespace, long version, List<Integer> shards, long bytes, String folder) {}
 
   public record Failure(long at, String message) {}
-
-  /** Also a line of the slow-query log. {@code error} is the code of a query that failed. */
-  public record SlowQuery(
-      String at,
-      long millis,
-      String tablespace,
-      long version,
-      int shard,
-      String sql,
-      List<String> params,
-      @Nullable String error) {}
 }

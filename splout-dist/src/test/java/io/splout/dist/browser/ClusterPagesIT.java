@@ -186,17 +186,33 @@ class ClusterPagesIT extends BrowserTest {
   }
 
   @Test
-  void aDNodeShowsItsShardsAndSlowQueries() throws Exception {
+  void aTablespaceShowsWhatRunsAndADNodeItsShards() throws Exception {
     qnode.deploy(DeployRequest.of("busy", sample("busy", 3), 1));
     String sql =
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1000000)"
             + " SELECT count(*), '%s' FROM n".formatted(MARKUP);
     qnode.http().post("/api/sql/busy", Map.of("sql", sql, "partition", 1), JsonNode.class);
 
+    String scan = "SELECT key AS [%s] FROM items WHERE label = 'secret'".formatted(MARKUP);
+    qnode.http().post("/api/sql/busy", Map.of("sql", scan), JsonNode.class);
+
     visit(node, "tablespaces/busy");
+    find("#statistics").click();
+    assertThat(awaitText("#slow article", "WITH RECURSIVE n(i) AS").getText())
+        .contains("Sent by", "route partition", MARKUP);
+    assertThat(awaitText("#shapes article", "WHERE label = ?").getText())
+        .contains(
+            "1 call",
+            "scans items",
+            "route merged",
+            "Add \"label\" to the indexes of items",
+            MARKUP)
+        .doesNotContain("secret");
+    assertThat(findAll("main img")).isEmpty();
+    screenshots("statistics");
+
+    find("h1 a").click();
     find("#holders a").click();
-    assertThat(awaitText("#slow article", "WITH n(i) AS").getText())
-        .contains("busy", "shard 1", MARKUP);
     assertThat(awaitText("#shards tr", "busy").getText()).contains(" 0–2 3 ");
     awaitText("#disk", "free");
     assertThat(findAll("main img")).isEmpty();

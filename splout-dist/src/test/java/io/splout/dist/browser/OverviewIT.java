@@ -61,9 +61,12 @@ class OverviewIT extends BrowserTest {
     awaitText("h1", "No such page");
     String metrics =
         """
-        splout_qnode_query_seconds_bucket{le="0.001"} %d
-        splout_qnode_query_seconds_bucket{le="0.011"} %d
-        splout_qnode_query_seconds_bucket{le="+Inf"} %2$d
+        splout_qnode_query_seconds_bucket{tablespace="t",le="0.001"} %d
+        splout_qnode_query_seconds_bucket{tablespace="t",le="0.011"} %d
+        splout_qnode_query_seconds_bucket{tablespace="t",le="+Inf"} %2$d
+        splout_qnode_query_seconds_bucket{tablespace="u",le="0.001"} 0
+        splout_qnode_query_seconds_bucket{tablespace="u",le="0.011"} 0
+        splout_qnode_query_seconds_bucket{tablespace="u",le="+Inf"} 0
         splout_qnode_query_seconds_count %2$d
         splout_qnode_query_errors_total{code="bad_key"} %d.0
         splout_qnode_query_errors_total{code="sql_error"} %3$d.0

@@ -30,6 +30,7 @@ import io.splout.settings.Keys;
 import io.splout.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -113,8 +114,7 @@ public final class DNode implements AutoCloseable {
         new MeteredShards(
             engine,
             throttle,
-            new QueryMeter(metrics),
-            resources.add(new SlowQueryLog(slowLogFile(settings, http.port()))),
+            new QueryMeter(metrics, served::holdsAnyOf, List.of()),
             settings.get(Keys.SLOW_QUERY_MILLIS));
     metrics.gauge("queued.queries", "Queries that wait for a thread", engine::queuedQueries);
     metrics.gauge("open.connections", "SQLite connections", engine::openConnections);
@@ -155,11 +155,6 @@ public final class DNode implements AutoCloseable {
 
   private DNodeStatus status() {
     return new DNodeStatus(name, instance, knownCatalog);
-  }
-
-  private static Path slowLogFile(Settings settings, int port) {
-    Path folder = settings.get(Keys.LOG_DIR).map(Path::of).orElse(dataFolder(settings));
-    return folder.resolve("slow-queries-" + port + ".log");
   }
 
   private static Path dataFolder(Settings settings) {

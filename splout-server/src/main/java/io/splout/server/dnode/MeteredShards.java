@@ -8,32 +8,34 @@ import io.splout.server.rpc.ShardRequest;
 import io.splout.server.rpc.ShardService;
 import io.splout.wire.DNodeDetails;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Measures every query that a DNode answers, whether it comes from a remote QNode or from a QNode
- * in the same process. The measurements feed the metrics, the slow query log and the {@link
+ * in the same process. The measurements feed the metrics, the DNode's status and the {@link
  * FetchThrottle}.
  */
 final class MeteredShards implements ShardService {
   private final ShardService shards;
   private final FetchThrottle fetchThrottle;
   private final QueryMeter meter;
-  private final SlowQueryLog slowLog;
   private final long slowNanos;
+  private final LongAdder queries = new LongAdder();
+  private final LongAdder failures = new LongAdder();
+  private final LongAdder slowQueries = new LongAdder();
+  private final LongAdder totalNanos = new LongAdder();
+
   private volatile DNodeDetails.@Nullable Failure lastFailure;
 
   MeteredShards(
-      ShardService shards,
-      FetchThrottle fetchThrottle,
-      QueryMeter meter,
-      SlowQueryLog slowLog,
-      int slowMillis) {
+      ShardService shards, FetchThrottle fetchThrottle, QueryMeter meter, int slowMillis) {
+
     this.shards = shards;
     this.fetchThrottle = fetchThrottle;
     this.meter = meter;
-    this.slowLog = slowLog;
+
     slowNanos = TimeUnit.MILLISECONDS.toNanos(slowMillis);
   }
 
@@ -52,12 +54,20 @@ final class MeteredShards implements ShardService {
         });
   }
 
-  QueryMeter meter() {
-    return meter;
+  long queries() {
+    return queries.sum();
   }
 
-  SlowQueryLog slowLog() {
-    return slowLog;
+  long failures() {
+    return failures.sum();
+  }
+
+  long slowQueries() {
+    return slowQueries.sum();
+  }
+
+  double meanMillis() {
+    return totalNanos.sum() / 1e6 / Math.max(1, queries.sum());
   }
 
   DNodeDetails.@Nullable Failure lastFailure() {
@@ -69,14 +79,14 @@ final class MeteredShards implements ShardService {
     // A QNode cancels a query whose hedge has won or whose client has left. Neither is a failure.
     if (reply instanceof ShardReply.Failure failure && failure.code() != ErrorCode.CANCELLED) {
       error = failure.code();
+      failures.increment();
       lastFailure = new DNodeDetails.Failure(System.currentTimeMillis(), failure.message());
     }
-    meter.record(nanos, error);
+    meter.record(request.shard().tablespace(), nanos, null, error);
+    queries.increment();
+    totalNanos.add(nanos);
     if (nanos >= slowNanos) {
-      slowLog.add(
-          request,
-          TimeUnit.NANOSECONDS.toMillis(nanos),
-          reply instanceof ShardReply.Failure failure ? failure.code() : null);
+      slowQueries.increment();
     }
   }
 }

@@ -199,4 +199,8 @@ final class ServedShards {
       changes.incrementAndGet();
     }
   }
+
+  boolean holdsAnyOf(String tablespace) {
+    return all().stream().anyMatch(shard -> shard.id().tablespace().equals(tablespace));
+  }
 }

@@ -2,7 +2,6 @@ package io.splout.server.dnode;
 
 import io.splout.server.dnode.store.ShardStore;
 import io.splout.server.dnode.store.StoredShard;
-import io.splout.server.process.metrics.QueryMeter;
 import io.splout.wire.DNodeDetails;
 import java.util.List;
 import java.util.TreeMap;
@@ -31,7 +30,7 @@ record StatusReporter(
             .stream()
             .map(entry -> stored(entry.getKey(), entry.getValue()))
             .toList();
-    QueryMeter meter = shards.meter();
+
     return new DNodeDetails(
         name,
         url,
@@ -39,12 +38,11 @@ record StatusReporter(
         servedShards.bytes(),
         store.freeBytes(),
         versions,
-        meter.queries(),
-        meter.failures(),
-        shards.slowLog().count(),
-        meter.meanMillis(),
-        shards.lastFailure(),
-        shards.slowLog().latest());
+        shards.queries(),
+        shards.failures(),
+        shards.slowQueries(),
+        shards.meanMillis(),
+        shards.lastFailure());
   }
 
   private static DNodeDetails.Stored stored(String folder, List<StoredShard> shards) {

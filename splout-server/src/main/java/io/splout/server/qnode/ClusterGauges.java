@@ -7,7 +7,9 @@ import io.splout.server.cluster.Version;
 import io.splout.server.process.metrics.Metrics;
 import io.splout.server.qnode.admin.DeployProgress;
 import io.splout.wire.DeployStatus.Progress;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.ToLongFunction;
 
@@ -28,14 +30,14 @@ final class ClusterGauges {
         "zookeeper.connected", "1 while ZooKeeper is reached", () -> control.isConnected() ? 1 : 0);
     ClusterGauges gauges = new ClusterGauges(metrics, control);
     gauges.add("dnodes", "Live DNodes", view -> view.members().dnodes().size());
-    gauges.add(
+    gauges.addShards(
         "shards.unavailable",
         "Current shards of which some QNode reaches no copy",
-        view -> countShards(view, Reach::unavailableShards));
-    gauges.add(
+        Reach::unavailableShards);
+    gauges.addShards(
         "shards.underreplicated",
         "Current shards with fewer copies than asked for",
-        view -> countShards(view, (reach, v) -> reach.shardsWithFewerCopies(v, v.replication())));
+        (reach, v) -> reach.shardsWithFewerCopies(v, v.replication()));
     gauges.add(
         "deploys.running",
         "Deploys in flight",
@@ -57,12 +59,24 @@ final class ClusterGauges {
         () -> control.hasView() ? (double) value.applyAsLong(control.view()) : Double.NaN);
   }
 
-  private static long countShards(
+  private void addShards(
+      String name, String description, BiFunction<Reach, Version, List<Integer>> shards) {
+    metrics.gaugeByTablespace(
+        name,
+        description,
+        () -> control.hasView() ? countShards(control.view(), shards) : Map.of());
+  }
+
+  private static Map<String, Integer> countShards(
       ClusterView view, BiFunction<Reach, Version, List<Integer>> shards) {
     Reach reach = new Reach(view.members());
-    return view.catalog().tablespaces().values().stream()
-        .mapToLong(tablespace -> shards.apply(reach, tablespace.currentVersion()).size())
-        .sum();
+    Map<String, Integer> counts = new HashMap<>();
+    view.catalog()
+        .tablespaces()
+        .forEach(
+            (name, tablespace) ->
+                counts.put(name, shards.apply(reach, tablespace.currentVersion()).size()));
+    return counts;
   }
 
   private static long sum(ClusterView view, ToLongFunction<Progress> part) {

@@ -26,6 +26,8 @@ import io.splout.server.qnode.replica.RoutingTable;
 import io.splout.server.qnode.splout03.Splout03ClusterRoutes;
 import io.splout.server.qnode.splout03.Splout03QueryRoutes;
 import io.splout.server.qnode.splout03.Splout03Shapes;
+import io.splout.server.qnode.statistics.SlowQueryLog;
+import io.splout.server.qnode.statistics.StatisticsReporter;
 import io.splout.server.rpc.LocalDNode;
 import io.splout.server.rpc.websocket.RpcClient;
 import io.splout.server.sqlite.Merger;
@@ -47,6 +49,7 @@ public final class QNode implements AutoCloseable {
   private final Set<String> localNames;
   private final Routes routes = new Routes();
   private final ControlPlane control;
+  private final HttpServer http;
 
   /**
    * Starts a QNode, and returns once its port answers.
@@ -86,14 +89,17 @@ public final class QNode implements AutoCloseable {
     Merger merger =
         resources.add(new Merger(settings, localDNodes.isEmpty() ? scratch : null, budget, usage));
     Metrics metrics = new Metrics("qnode", routes, Access.ADMIN);
+    Replicas replicas = new Replicas(links, hedger);
+    SlowQueryLog slowLog =
+        resources.add(
+            new SlowQueryLog(settings.get(Keys.SLOW_QUERY_MILLIS), () -> slowLogFile(settings)));
     QueryService queries =
         resources.add(
-            new QueryService(
-                this::routing, new Replicas(links, hedger), merger, metrics, settings, budget));
+            new QueryService(this::routing, replicas, merger, metrics, slowLog, settings, budget));
     CatalogQueries catalog = resources.add(new CatalogQueries(merger, this::routing, settings));
     PgQueries pgQueries = resources.add(new PgQueries(queries, catalog, budget));
 
-    HttpServer http =
+    http =
         resources.add(
             new HttpServer(
                 "qnode",
@@ -113,6 +119,13 @@ public final class QNode implements AutoCloseable {
     DNodeHttpClient dnodes = new DNodeHttpClient(settings);
     DeployRoutes.addTo(routes, control, dnodes, Splout03Shapes::isStrictClient);
     ClusterRoutes.addTo(routes, control, dnodes);
+    StatisticsReporter statistics =
+        new StatisticsReporter(http.name(), queries.monitor(), this::routing, replicas, merger);
+    routes.addBlocking(
+        "GET",
+        "/api/tablespace/{tablespace}/queries",
+        Access.ADMIN,
+        exchange -> exchange.json(200, statistics.report(exchange.path("tablespace"))));
     ChangeRoutes.addTo(routes, control, control.controller());
     new RecoveryRoutes(control, new InventoryClient(settings)).addTo(routes);
     Splout03QueryRoutes.addTo(routes, queries);
@@ -123,6 +136,12 @@ public final class QNode implements AutoCloseable {
     WebFiles.addTo(routes);
     control.start();
     http.start();
+  }
+
+  private Path slowLogFile(Settings settings) {
+    Path folder =
+        settings.get(Keys.LOG_DIR).map(Path::of).orElse(settings.dataDir().resolve("qnode"));
+    return folder.resolve("slow-queries-" + http.port() + ".log");
   }
 
   private RoutingTable routing() {

@@ -28,6 +28,7 @@ public final class Merger implements AutoCloseable {
 
   private final ScheduledExecutorService watcher =
       Executors.newSingleThreadScheduledExecutor(Workers.daemons("merge-watcher"));
+  private boolean loaded;
   private boolean started;
 
   /**
@@ -50,12 +51,17 @@ public final class Merger implements AutoCloseable {
     return new Merge(this, limits, budget, deadlineNanos);
   }
 
+  synchronized void loadSqlite() {
+    if (!loaded && scratchFolder != null) {
+      NativeLibrary.load(scratchFolder);
+    }
+    loaded = true;
+  }
+
   @SuppressWarnings("FutureReturnValueIgnored") // The watch ends with its executor.
   synchronized void enter(Merge merge) {
     if (!started) {
-      if (scratchFolder != null) {
-        NativeLibrary.load(scratchFolder);
-      }
+      loadSqlite();
       usage.watch(this::slowMerges);
       watcher.scheduleWithFixedDelay(
           () -> {

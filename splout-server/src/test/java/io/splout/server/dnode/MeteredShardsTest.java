@@ -11,38 +11,35 @@ import io.splout.server.process.metrics.QueryMeter;
 import io.splout.server.rpc.ShardId;
 import io.splout.server.rpc.ShardReply;
 import io.splout.server.rpc.ShardRequest;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 class MeteredShardsTest {
   @Test
-  void aCancelledQueryIsNoFailureAndHidesNone(@TempDir Path folder) {
+  void aCancelledQueryIsNoFailureAndHidesNone() {
     ShardReply real = new ShardReply.Failure(ErrorCode.SQL_ERROR, "no such table");
     List<ShardReply> replies = new ArrayList<>();
-    try (SlowQueryLog log = new SlowQueryLog(folder.resolve("slow.log"))) {
-      MeteredShards shards =
-          new MeteredShards(
-              (request, onReply) -> {
-                if (request.sql().equals("wrong")) {
-                  onReply.accept(real);
-                }
-                return () -> onReply.accept(ShardReply.Failure.CANCELLED);
-              },
-              new FetchThrottle(1, System::nanoTime),
-              new QueryMeter(new Metrics("dnode", new Routes(), Access.CLUSTER)),
-              log,
-              60_000);
-      shards.query(request("wrong"), replies::add);
-      shards.query(request("slow"), replies::add).cancel();
 
-      assertThat(replies).containsExactly(real, ShardReply.Failure.CANCELLED);
-      assertThat(shards.meter().queries()).isEqualTo(2);
-      assertThat(shards.meter().failures()).isEqualTo(1);
-      assertThat(shards.lastFailure()).extracting("message").isEqualTo("no such table");
-    }
+    MeteredShards shards =
+        new MeteredShards(
+            (request, onReply) -> {
+              if (request.sql().equals("wrong")) {
+                onReply.accept(real);
+              }
+              return () -> onReply.accept(ShardReply.Failure.CANCELLED);
+            },
+            new FetchThrottle(1, System::nanoTime),
+            new QueryMeter(
+                new Metrics("dnode", new Routes(), Access.CLUSTER), "t"::equals, List.of()),
+            60_000);
+    shards.query(request("wrong"), replies::add);
+    shards.query(request("slow"), replies::add).cancel();
+
+    assertThat(replies).containsExactly(real, ShardReply.Failure.CANCELLED);
+    assertThat(shards.queries()).isEqualTo(2);
+    assertThat(shards.failures()).isEqualTo(1);
+    assertThat(shards.lastFailure()).extracting("message").isEqualTo("no such table");
   }
 
   private static ShardRequest request(String sql) {

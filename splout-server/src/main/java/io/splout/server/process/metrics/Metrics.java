@@ -1,8 +1,9 @@
 package io.splout.server.process.metrics;
 
-import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
 import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
@@ -12,6 +13,12 @@ import io.splout.server.http.Access;
 import io.splout.server.http.Routes;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.eclipse.jetty.http.HttpHeader;
 
@@ -23,6 +30,7 @@ public final class Metrics {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final String prefix;
+  private final List<Runnable> updates = new CopyOnWriteArrayList<>();
 
   public Metrics(String role, Routes routes, Access access) {
     prefix = "splout." + role + ".";
@@ -34,6 +42,7 @@ public final class Metrics {
         "/metrics",
         access,
         exchange -> {
+          updates.forEach(Runnable::run);
           ByteBuffer text = StandardCharsets.UTF_8.encode(registry.scrape());
           exchange
               .response()
@@ -48,10 +57,28 @@ public final class Metrics {
     Gauge.builder(name(name), value).description(description).register(registry);
   }
 
-  /** Adds a counter with one label, and returns an action that increments it. */
-  public Runnable counter(String name, String description, String label, String value) {
-    return Counter.builder(name(name)).description(description).tag(label, value).register(registry)
-        ::increment;
+  /** Adds a gauge with a series for each tablespace in a map, which is read at each scrape. */
+  public void gaugeByTablespace(
+      String name, String description, Supplier<Map<String, Integer>> values) {
+    MultiGauge gauge = MultiGauge.builder(name(name)).description(description).register(registry);
+    AtomicReference<Map<String, Integer>> latest = new AtomicReference<>(Map.of());
+    beforeScrape(
+        () -> {
+          Map<String, Integer> now = values.get();
+          latest.set(now);
+          List<MultiGauge.Row<?>> rows = new ArrayList<>();
+          for (String tablespace : now.keySet()) {
+            rows.add(
+                MultiGauge.Row.of(
+                    Tags.of(PerTablespace.LABEL, tablespace),
+                    () -> Objects.requireNonNull(latest.get()).getOrDefault(tablespace, 0)));
+          }
+          gauge.register(rows);
+        });
+  }
+
+  void beforeScrape(Runnable update) {
+    updates.add(update);
   }
 
   String name(String name) {

@@ -31,6 +31,7 @@ final class Execution implements ShardService.Call {
 
   private final QueryService service;
   private final Arguments arguments;
+  private final QueryTrace trace;
   private final long startNanos;
   private final Consumer<QueryResult> onResult;
   private final @Nullable Runnable onSchemaChange;
@@ -47,14 +48,15 @@ final class Execution implements ShardService.Call {
   Execution(
       QueryService service,
       Arguments arguments,
-      long startNanos,
+      QueryTrace trace,
       Consumer<QueryResult> onResult,
       @Nullable Runnable onSchemaChange) {
     this.onSchemaChange = onSchemaChange;
     this.service = service;
     this.arguments = arguments;
-    this.startNanos = startNanos;
-    this.onResult = onResult;
+    this.trace = trace;
+    startNanos = trace.startNanos;
+    this.onResult = trace.recording(arguments.encoding(), onResult);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Each outcome ends the query or sends it on.
@@ -76,6 +78,7 @@ final class Execution implements ShardService.Call {
     Attempt attempt;
     ShardChoice choice;
     try {
+      trace.compiled(query);
       RoutingTable.Route route = service.routeOf(query.tablespace);
       VisibleRows visible = service.visibleRows(query.caller, route);
       if (!visible.schema().equals(query.schema)) {
@@ -91,6 +94,7 @@ final class Execution implements ShardService.Call {
       List<@Nullable Object> values =
           query.compiled.slotValues(query.text, arguments.parameters(), visible.filterValues());
       choice = ShardChoice.of(arguments.target(), query, values, route, visible);
+      trace.routed(choice.via(), values);
       attempt = new Attempt(query, route, values, choice.via(), visible.hidesShards());
     } catch (RuntimeException | OutOfMemoryError e) {
       fail(explain(e));

@@ -8,10 +8,13 @@ import io.splout.server.auth.Caller;
 import io.splout.server.process.HeapBudget;
 import io.splout.server.process.Workers;
 import io.splout.server.qnode.replica.RoutingTable;
+import io.splout.server.qnode.statistics.FinishedQuery;
+import io.splout.server.qnode.statistics.Shape;
 import io.splout.server.rpc.ShardRequest;
 import io.splout.server.rpc.ShardService;
 import io.splout.server.sql.bind.Dialect;
 import io.splout.server.sql.bind.TablespaceSchema;
+import io.splout.server.sql.postgres.syntax.PgText;
 import io.splout.server.sql.postgres.syntax.PgTokenizer;
 import io.splout.server.sql.postgres.translate.Translation;
 import io.splout.server.sql.postgres.translate.Translator;
@@ -120,7 +123,7 @@ public final class PgQueries implements AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // The inner future is composed into the outer.
   public CompletableFuture<PgQuery> prepare(
       Caller caller, String database, String sql, List<PgType> declared) {
-    long startNanos = System.nanoTime();
+    QueryTrace trace = trace(caller, database, sql, List.of(), null);
     CompletableFuture<PgQuery> preparing;
     try {
       Key key = new Key(schemaOf(caller, routeOf(caller, database)), database, sql, declared);
@@ -135,28 +138,27 @@ public final class PgQueries implements AutoCloseable {
     return preparing.whenComplete(
         (query, error) -> {
           if (error != null) {
-            countFailure(startNanos, error);
+            countFailure(trace, error);
           }
         });
   }
 
   private CompletableFuture<PgQuery> translate(Caller caller, Key key) {
+    PgText text = PgTokenizer.statements(key.sql).get(0);
     Translation translation =
         Translator.translate(
-            PgTokenizer.statements(key.sql).get(0),
-            key.declared,
-            key.database,
-            Objects.requireNonNullElse(key.schema, NO_TABLES));
+            text, key.declared, key.database, Objects.requireNonNullElse(key.schema, NO_TABLES));
     if (key.schema == null || !translation.catalogTables().isEmpty()) {
-      return CompletableFuture.completedFuture(keep(key, translation, null));
+      return CompletableFuture.completedFuture(keep(key, text, translation, null));
     }
     return service
         .prepare(caller, key.database, QueryText.of(translation.sql()), Dialect.SQLITE, key.schema)
-        .thenApply(onShards -> keep(key, translation, onShards));
+        .thenApply(onShards -> keep(key, text, translation, onShards));
   }
 
-  private PgQuery keep(Key key, Translation translation, @Nullable PreparedQuery onShards) {
-    PgQuery query = new PgQuery(key.database, key.schema, translation, onShards);
+  private PgQuery keep(
+      Key key, PgText text, Translation translation, @Nullable PreparedQuery onShards) {
+    PgQuery query = new PgQuery(key.database, text, key.schema, translation, onShards);
     cache.put(key, query);
     return query;
   }
@@ -172,8 +174,9 @@ public final class PgQueries implements AutoCloseable {
   public CompletableFuture<Optional<QueryResult.Answer>> execute(
       Caller caller, PgQuery query, List<@Nullable Object> parameters, SessionState session) {
     CompletableFuture<Optional<QueryResult.Answer>> outcome = new CompletableFuture<>();
+    QueryTrace trace = trace(caller, query.database, query.sql, parameters, query.shape);
     try {
-      ShardService.Call call = start(caller, query, parameters, session, outcome);
+      ShardService.Call call = start(caller, query, parameters, session, trace, outcome);
       if (!outcome.isDone()) {
         outcome.exceptionally(
             error -> {
@@ -182,7 +185,7 @@ public final class PgQueries implements AutoCloseable {
             });
       }
     } catch (RuntimeException e) {
-      countFailure(System.nanoTime(), e);
+      countFailure(trace, e);
       outcome.completeExceptionally(e);
     }
     return outcome;
@@ -193,6 +196,7 @@ public final class PgQueries implements AutoCloseable {
       PgQuery query,
       List<@Nullable Object> parameters,
       SessionState session,
+      QueryTrace trace,
       CompletableFuture<Optional<QueryResult.Answer>> outcome) {
     RoutingTable.Route route = routeOf(caller, query.database);
     TablespaceSchema schema = schemaOf(caller, route);
@@ -220,13 +224,14 @@ public final class PgQueries implements AutoCloseable {
           translation.catalogTables(),
           values,
           session,
-          service.metered(System.nanoTime(), onResult));
+          trace.recording(ShardRequest.Encoding.VALUES, onResult));
     }
     Arguments arguments =
         new Arguments(
             new Parameters(List.of(), values), FROM_THE_SQL, ShardRequest.Encoding.VALUES);
     Execution execution =
-        service.newExecution(arguments, onResult, () -> outcome.complete(Optional.empty()));
+        new Execution(
+            service, arguments, trace, onResult, () -> outcome.complete(Optional.empty()));
     // The cache shares a query between sessions, so another caller may have prepared it.
     execution.start(query.onShards.sentBy(caller));
     return execution;
@@ -246,13 +251,24 @@ public final class PgQueries implements AutoCloseable {
     return route == null ? null : service.visibleRows(caller, route).schema();
   }
 
-  private void countFailure(long startNanos, Throwable error) {
+  private QueryTrace trace(
+      Caller caller,
+      String database,
+      String sql,
+      List<@Nullable Object> parameters,
+      @Nullable Shape shape) {
+    Parameters given = new Parameters(List.of(), parameters);
+    return new QueryTrace(
+        service.monitor,
+        new FinishedQuery.Request(caller, FinishedQuery.Protocol.POSTGRES, database, sql, given),
+        shape);
+  }
+
+  private static void countFailure(QueryTrace trace, Throwable error) {
     Throwable cause = PgErrors.unwrap(error);
     ErrorCode unforeseen =
         cause instanceof StackOverflowError ? ErrorCode.SQL_ERROR : ErrorCode.INTERNAL;
-    service.meter.record(
-        System.nanoTime() - startNanos,
-        cause instanceof SploutException refusal ? refusal.code() : unforeseen);
+    trace.failed(cause instanceof SploutException refusal ? refusal.code() : unforeseen);
   }
 
   private static int weight(Key key, PgQuery query) {

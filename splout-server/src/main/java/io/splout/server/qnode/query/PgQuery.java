@@ -1,6 +1,8 @@
 package io.splout.server.qnode.query;
 
+import io.splout.server.qnode.statistics.Shape;
 import io.splout.server.sql.bind.TablespaceSchema;
+import io.splout.server.sql.postgres.syntax.PgText;
 import io.splout.server.sql.postgres.translate.Translation;
 import io.splout.server.sql.postgres.value.PgColumn;
 import io.splout.server.sql.postgres.value.PgType;
@@ -16,6 +18,11 @@ public final class PgQuery {
 
   final String database;
 
+  /** The SQL as its caller wrote it. */
+  final String sql;
+
+  final Shape shape;
+
   /** Null in the empty database. */
   final @Nullable TablespaceSchema schema;
 
@@ -26,10 +33,13 @@ public final class PgQuery {
 
   PgQuery(
       String database,
+      PgText text,
       @Nullable TablespaceSchema schema,
       Translation translation,
       @Nullable PreparedQuery onShards) {
     this.database = database;
+    sql = text.sql();
+    shape = Shape.of(text);
     this.schema = schema;
     this.translation = translation;
     this.onShards = onShards;
@@ -49,7 +59,8 @@ public final class PgQuery {
   }
 
   long heapBytes() {
-    return (long) BYTES_OF_A_CHARACTER * (translation.sql().length() + parameterTypes().size())
+    return (long) BYTES_OF_A_CHARACTER
+            * (sql.length() + translation.sql().length() + parameterTypes().size())
         + (onShards == null ? 0 : onShards.text.heapBytes() + onShards.compiled.heapBytes());
   }
 }

@@ -49,7 +49,7 @@ public final class PreparedQuery {
    * @param onResult runs exactly once, on any thread, and possibly before this returns
    */
   public ShardService.Call execute(Arguments arguments, Consumer<QueryResult> onResult) {
-    Execution execution = service.newExecution(arguments, onResult, null);
+    Execution execution = service.newExecution(caller, tablespace, text.sql(), arguments, onResult);
     execution.start(this);
     return execution;
   }

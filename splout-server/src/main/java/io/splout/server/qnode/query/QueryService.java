@@ -7,10 +7,12 @@ import io.splout.error.SploutException;
 import io.splout.server.auth.Caller;
 import io.splout.server.process.HeapBudget;
 import io.splout.server.process.metrics.Metrics;
-import io.splout.server.process.metrics.QueryMeter;
 import io.splout.server.qnode.merge.CrossShardQueries;
 import io.splout.server.qnode.replica.Replicas;
 import io.splout.server.qnode.replica.RoutingTable;
+import io.splout.server.qnode.statistics.FinishedQuery;
+import io.splout.server.qnode.statistics.QueryMonitor;
+import io.splout.server.qnode.statistics.SlowQueryLog;
 import io.splout.server.rpc.ShardService;
 import io.splout.server.sql.bind.Dialect;
 import io.splout.server.sql.bind.TablespaceSchema;
@@ -19,15 +21,13 @@ import io.splout.server.sql.syntax.QueryText;
 import io.splout.server.sqlite.Merger;
 import io.splout.settings.Keys;
 import io.splout.settings.Settings;
-import java.util.EnumMap;
-import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,10 +37,10 @@ import org.jspecify.annotations.Nullable;
 public final class QueryService implements AutoCloseable {
   private final Supplier<RoutingTable> routing;
   private final QueryCompiler compiler;
-  private final Map<Via, Runnable> answered = new EnumMap<>(Via.class);
+
   private final VisibleRows.Finder visibleRows = new VisibleRows.Finder();
   private final int maxSqlBytes;
-  final QueryMeter meter;
+  final QueryMonitor monitor;
   final Replicas replicas;
   final CrossShardQueries crossShard;
   final long timeoutNanos;
@@ -50,6 +50,7 @@ public final class QueryService implements AutoCloseable {
       Replicas replicas,
       Merger merger,
       Metrics metrics,
+      SlowQueryLog slowLog,
       Settings settings,
       HeapBudget budget) {
     this.routing = routing;
@@ -58,12 +59,9 @@ public final class QueryService implements AutoCloseable {
     crossShard = new CrossShardQueries(replicas, merger, settings, budget);
     timeoutNanos = TimeUnit.MILLISECONDS.toNanos(settings.get(Keys.MAX_QUERY_MILLIS));
     maxSqlBytes = settings.get(Keys.MAX_SQL_BYTES);
-    meter = new QueryMeter(metrics);
-    for (Via via : Via.values()) {
-      answered.put(
-          via,
-          metrics.counter("query.routes", "Queries that were answered", "route", via.wireName()));
-    }
+    monitor =
+        new QueryMonitor(
+            routing, metrics, Stream.of(Via.values()).map(Via::wireName).toList(), slowLog);
     metrics.gauge("running.merges", "Queries across shards that are running", crossShard::running);
     metrics.gauge(
         "queued.merges", "Queries across shards that wait their turn", crossShard::queued);
@@ -120,29 +118,25 @@ public final class QueryService implements AutoCloseable {
       Dialect dialect,
       Arguments arguments,
       Consumer<QueryResult> onResult) {
-    Execution execution = newExecution(arguments, onResult, null);
+    Execution execution = newExecution(caller, tablespace, sql, arguments, onResult);
     execution.startWhenPrepared(prepare(caller, tablespace, sql, dialect));
     return execution;
   }
 
   Execution newExecution(
-      Arguments arguments, Consumer<QueryResult> onResult, @Nullable Runnable onSchemaChange) {
-    long startNanos = System.nanoTime();
-    return new Execution(
-        this, arguments, startNanos, metered(startNanos, onResult), onSchemaChange);
+      Caller caller,
+      String tablespace,
+      String sql,
+      Arguments arguments,
+      Consumer<QueryResult> onResult) {
+    FinishedQuery.Request request =
+        new FinishedQuery.Request(
+            caller, FinishedQuery.Protocol.HTTP, tablespace, sql, arguments.parameters());
+    return new Execution(this, arguments, new QueryTrace(monitor, request, null), onResult, null);
   }
 
-  /** Returns a consumer that counts a result in the metrics, and then passes it on. */
-  Consumer<QueryResult> metered(long startNanos, Consumer<QueryResult> onResult) {
-    return result -> {
-      if (result instanceof QueryResult.Answer answer) {
-        Objects.requireNonNull(answered.get(answer.via())).run();
-      }
-      meter.record(
-          System.nanoTime() - startNanos,
-          result instanceof QueryResult.Failed failed ? failed.code() : null);
-      onResult.accept(result);
-    };
+  public QueryMonitor monitor() {
+    return monitor;
   }
 
   /** Returns the tablespace's current version, or null if it is not deployed. */

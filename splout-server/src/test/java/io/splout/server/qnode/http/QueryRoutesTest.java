@@ -19,6 +19,7 @@ import io.splout.server.qnode.replica.Hedger;
 import io.splout.server.qnode.replica.Replicas;
 import io.splout.server.qnode.replica.RoutingTable;
 import io.splout.server.qnode.splout03.Splout03QueryRoutes;
+import io.splout.server.qnode.statistics.SlowQueryLog;
 import io.splout.server.rpc.ShardId;
 import io.splout.server.rpc.ShardReply;
 import io.splout.server.rpc.ShardRequest;
@@ -33,6 +34,7 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URLEncoder;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -111,6 +113,7 @@ class QueryRoutesTest implements DNodes {
             new Merger(
                 Settings.of(Map.of()), null, budget, new UsageLimiter(Settings.of(Map.of()))),
             new Metrics("qnode", routes, Access.ADMIN),
+            new SlowQueryLog(Integer.MAX_VALUE, () -> Path.of("target", "slow-queries.log")),
             Settings.of(Map.of()),
             budget);
     QueryRoutes.addTo(routes, service);

@@ -99,7 +99,8 @@ class KeylessQueriesTest {
       String metrics = new String(text.readAllBytes(), UTF_8);
       for (String route : List.of("key", "partition", "sql", "any", "merged")) {
         assertThat(metrics)
-            .containsPattern("qnode_query_routes_total.route=\"" + route + "\". [1-9]");
+            .containsPattern(
+                "qnode_query_routes_total.route=\"" + route + "\",tablespace=\"\\w+\". [1-9]");
       }
     }
   }

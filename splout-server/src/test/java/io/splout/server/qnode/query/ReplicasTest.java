@@ -15,6 +15,7 @@ import io.splout.server.qnode.replica.DNodes;
 import io.splout.server.qnode.replica.Hedger;
 import io.splout.server.qnode.replica.Replicas;
 import io.splout.server.qnode.replica.RoutingTable;
+import io.splout.server.qnode.statistics.SlowQueryLog;
 import io.splout.server.rpc.ShardReply;
 import io.splout.server.rpc.ShardRequest;
 import io.splout.server.rpc.ShardService;
@@ -24,6 +25,7 @@ import io.splout.server.sql.syntax.Parameters;
 import io.splout.server.sqlite.Merger;
 import io.splout.server.sqlite.UsageLimiter;
 import io.splout.settings.Settings;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -94,6 +96,7 @@ class ReplicasTest implements DNodes {
             new Replicas(this, hedger),
             new Merger(settings, null, budget, new UsageLimiter(settings)),
             metrics,
+            new SlowQueryLog(Integer.MAX_VALUE, () -> Path.of("target", "slow-queries.log")),
             settings,
             budget);
     route(1, List.of(holders), List.of());
