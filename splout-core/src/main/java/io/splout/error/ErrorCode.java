@@ -25,6 +25,8 @@ public enum ErrorCode {
   QUERY_TOO_LARGE(422),
   /** The query passed its deadline. It would on any replica, so it is never retried. */
   QUERY_TIMEOUT(422),
+  /** A customer has passed its own limits. It should wait, and not turn to another QNode. */
+  RATE_LIMITED(429),
   CANCELLED(499),
   INTERNAL(500),
   OVERLOADED(503),

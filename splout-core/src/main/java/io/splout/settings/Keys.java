@@ -27,6 +27,9 @@ public final class Keys {
   public static final Setting<Optional<String>> JWT_SECRET = Setting.optional("auth.jwt.secret");
   public static final Setting<Optional<String>> JWT_PUBLIC_KEY =
       Setting.optional("auth.jwt.public.key");
+  public static final Setting<Integer> CUSTOMER_RATE = Setting.count("auth.customer.rate", 100, 1);
+  public static final Setting<Integer> CUSTOMER_CONCURRENCY =
+      Setting.count("auth.customer.concurrency", 32, 1);
   public static final Setting<Optional<String>> CLUSTER_SECRET =
       Setting.optional("auth.cluster.secret");
   public static final Setting<Optional<String>> PREVIOUS_CLUSTER_SECRET =

@@ -34,7 +34,8 @@ final class Answers {
       Response response, Callback callback, int status, HttpField contentType, ByteBuffer body) {
     response.setStatus(status);
     response.getHeaders().put(contentType).add(NO_SNIFFING);
-    if (status == HttpStatus.SERVICE_UNAVAILABLE_503) {
+    if (status == HttpStatus.SERVICE_UNAVAILABLE_503
+        || status == HttpStatus.TOO_MANY_REQUESTS_429) {
       response.getHeaders().put(HttpHeader.RETRY_AFTER, "1");
     }
     response.write(true, body, callback);

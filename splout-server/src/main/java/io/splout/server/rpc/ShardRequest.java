@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param values one for each placeholder in order: null, a Long, a Double, a String or a byte array
  * @param timeoutMillis the time that is left when the request is sent. It is a duration and not a
  *     deadline, because the clocks of two machines differ.
+ * @param caller the name of who sent the query. A DNode serves its callers in turn.
  * @param checked the result of the QNode's check of the SQL, which saves a DNode in the same
  *     process from repeating it. It is never sent over the network.
  */
@@ -19,15 +20,16 @@ public record ShardRequest(
     List<@Nullable Object> values,
     Encoding encoding,
     int timeoutMillis,
+    String caller,
     @Nullable ReadOnlySql checked) {
-  /** Makes a request whose SQL the DNode has yet to check. */
+  /** Makes a request from no caller in particular, whose SQL the DNode has yet to check. */
   public ShardRequest(
       ShardId shard,
       String sql,
       List<@Nullable Object> values,
       Encoding encoding,
       int timeoutMillis) {
-    this(shard, sql, values, encoding, timeoutMillis, null);
+    this(shard, sql, values, encoding, timeoutMillis, "", null);
   }
 
   public ShardRequest(
@@ -35,12 +37,13 @@ public record ShardRequest(
       ReadOnlySql sql,
       List<@Nullable Object> values,
       Encoding encoding,
-      int timeoutMillis) {
-    this(shard, sql.text(), values, encoding, timeoutMillis, sql);
+      int timeoutMillis,
+      String caller) {
+    this(shard, sql.text(), values, encoding, timeoutMillis, caller, sql);
   }
 
   public ShardRequest withTimeout(int millis) {
-    return new ShardRequest(shard, sql, values, encoding, millis, checked);
+    return new ShardRequest(shard, sql, values, encoding, millis, caller, checked);
   }
 
   /** How the DNode writes the rows, so that the QNode need not parse them. */

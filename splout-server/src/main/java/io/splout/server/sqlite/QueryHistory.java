@@ -16,6 +16,12 @@ final class QueryHistory {
   private static final long PENALTY_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
   private static final int BEST = 32;
   private static final int WORST = -64;
+
+  /**
+   * A run that fits in the short lane leaves at least this score, so the next gets its full time.
+   */
+  private static final int WORST_IF_SHORT = -16;
+
   private static final int UNINTERRUPTIBLE = Byte.MIN_VALUE;
   private static final int SLOT_BITS = 16;
 
@@ -47,7 +53,8 @@ final class QueryHistory {
       return;
     }
     long change = nanos <= QUICK_NANOS ? 1 : -1 - nanos / PENALTY_NANOS;
-    byte updated = (byte) Math.max(WORST, Math.min(BEST, score + change));
+    int floor = nanos < Lane.SHORT.budgetNanos() ? WORST_IF_SHORT : WORST;
+    byte updated = (byte) Math.max(floor, Math.min(BEST, score + change));
     // An unchanged score is not written, so that the cores can share its cache line.
     if (updated != score) {
       scores[slot(shape)] = updated;

@@ -24,10 +24,11 @@ record QueryLimits(
   }
 
   SploutException tooSlow() {
-    return new SploutException(
-        ErrorCode.QUERY_TIMEOUT,
-        "The query was stopped at its deadline. Add an index, narrow it, or raise %s (%d ms)."
-            .formatted(Keys.MAX_QUERY_MILLIS.key(), millis));
+    return Timeouts.whileRunning(millis);
+  }
+
+  SploutException timedOutWaiting() {
+    return Timeouts.whileWaiting("DNode", Keys.QUERY_THREADS, millis);
   }
 
   SploutException tooManyRows() {

@@ -84,6 +84,7 @@ final class QueryRunner {
     long start = System.nanoTime();
     long allowed = Math.min(budget.budgetNanos(), running.deadlineNanos - start);
     boolean damaged = false;
+    boolean interrupted = false;
     running.runOn(connection);
     try {
       return connection.run(
@@ -94,6 +95,7 @@ final class QueryRunner {
           () -> System.nanoTime() - start >= allowed || running.stopReason() != null);
     } catch (SQLException e) {
       if (e.getErrorCode() == SQLiteErrorCode.SQLITE_INTERRUPT.code) {
+        interrupted = true;
         requireWanted(running);
         if (lane == Lane.LONG) {
           throw limits.tooSlow();
@@ -112,7 +114,8 @@ final class QueryRunner {
       }
       if (lane != Lane.LONG && end - start > UNINTERRUPTIBLE_NANOS) {
         history.recordUninterruptible(running.shape);
-      } else {
+      } else if (!(interrupted && isSlow)) {
+        // A try that was cut short is no sign that a slow shape has become quicker.
         history.record(running.shape, end - start);
       }
     }

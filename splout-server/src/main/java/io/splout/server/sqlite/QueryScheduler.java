@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.splout.error.ErrorCode;
 import io.splout.error.SploutException;
-import io.splout.server.process.Workers;
+import io.splout.server.process.FairWorkers;
 import io.splout.server.rpc.ShardReply;
 import io.splout.server.rpc.ShardService.Call;
 import io.splout.settings.Keys;
@@ -12,14 +12,17 @@ import io.splout.settings.Settings;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Moves each query through the {@linkplain Lane lanes} until it ends, and replies exactly once. */
+/**
+ * Moves each query through the {@linkplain Lane lanes} until it ends, and replies exactly once. In
+ * each lane, the callers are served in turn.
+ */
 final class QueryScheduler {
   private static final Logger LOG = LoggerFactory.getLogger(QueryScheduler.class);
 
@@ -30,22 +33,28 @@ final class QueryScheduler {
   private final QueryRunner runner;
   private final QueryHistory history;
   private final DiskReads diskReads;
+  private final QueryLimits limits;
   private final int shortThreads;
 
-  private final ThreadPoolExecutor shortWorkers;
-  private final ThreadPoolExecutor longWorkers;
+  private final FairWorkers shortWorkers;
+  private final FairWorkers longWorkers;
 
   /**
-   * Runs the queries that are parts of a merge. One merge sends many at once, so they have their
-   * own queue, where they cannot crowd out other queries.
+   * These run the queries that are parts of a merge. One merge sends many at once, so they have
+   * their own lanes, where they cannot crowd out other queries.
    */
-  private final ThreadPoolExecutor partWorkers;
+  private final FairWorkers shortPartWorkers;
+
+  private final FairWorkers longPartWorkers;
+  private final List<FairWorkers> allWorkers;
+
+  private record Handoff(FairWorkers workers, FairWorkers.Task task) {}
 
   /**
    * The queries that were handed to worker threads. Each maps to its task, so that a stopped query
    * can be taken out of its queue.
    */
-  private final Map<RunningQuery, Runnable> handedOff = new ConcurrentHashMap<>();
+  private final Map<RunningQuery, Handoff> handedOff = new ConcurrentHashMap<>();
 
   QueryScheduler(
       Settings settings,
@@ -61,9 +70,12 @@ final class QueryScheduler {
     int threads = chosen > 0 ? chosen : Runtime.getRuntime().availableProcessors();
     int queued = settings.get(Keys.MAX_QUEUED_QUERIES);
     this.shortThreads = 2 * threads;
-    this.shortWorkers = Workers.bounded("query-short", shortThreads, queued);
-    this.longWorkers = Workers.bounded("query-long", threads, queued);
-    this.partWorkers = Workers.bounded("query-part", threads, queued);
+    this.limits = QueryLimits.from(settings);
+    this.shortWorkers = new FairWorkers("query-short", shortThreads, queued);
+    this.longWorkers = new FairWorkers("query-long", threads, queued);
+    this.shortPartWorkers = new FairWorkers("part-short", threads, queued);
+    this.longPartWorkers = new FairWorkers("part-long", threads, queued);
+    this.allWorkers = List.of(shortWorkers, longWorkers, shortPartWorkers, longPartWorkers);
   }
 
   Call start(RunningQuery running) {
@@ -83,7 +95,7 @@ final class QueryScheduler {
       reply(running, ShardReply.Failure.of(refusal));
       return Call.FINISHED;
     }
-    enqueue(running, running.isPart() ? Lane.LONG : Lane.SHORT);
+    enqueue(running, Lane.SHORT);
     return () -> stop(running, ShardReply.Failure.CANCELLED.toException());
   }
 
@@ -93,25 +105,26 @@ final class QueryScheduler {
    */
   void adaptToDisk() {
     diskReads.sample();
-    int threads = diskReads.isBusy() ? Math.max(OVERLAPPING_READS, shortThreads) : shortThreads;
-    if (threads > shortWorkers.getCorePoolSize()) {
-      shortWorkers.setMaximumPoolSize(threads);
-      shortWorkers.setCorePoolSize(threads);
-    } else if (threads < shortWorkers.getCorePoolSize()) {
-      shortWorkers.setCorePoolSize(threads);
-      shortWorkers.setMaximumPoolSize(threads);
-    }
+    shortWorkers.resize(
+        diskReads.isBusy() ? Math.max(OVERLAPPING_READS, shortThreads) : shortThreads);
   }
 
   /**
    * Ends overdue queries that cannot check the time themselves, because they are in a queue or
    * inside one long step of SQLite.
    */
-  void stopOverdue(QueryLimits limits) {
+  void stopOverdue() {
     long now = System.nanoTime();
+    Set<RunningQuery.Origin> runningParts =
+        handedOff.keySet().stream()
+            .filter(running -> running.isPart() && !running.isWaiting())
+            .map(RunningQuery::origin)
+            .collect(Collectors.toSet());
     for (RunningQuery running : handedOff.keySet()) {
+      boolean heldUp = isHeldUp(running, runningParts);
+      running.noteSweep(heldUp);
       if (now - running.deadlineNanos >= 0) {
-        stop(running, limits.tooSlow());
+        stop(running, heldUp ? limits.timedOutWaiting() : limits.tooSlow());
       } else if (!running.isPart()
           && running.isWaiting()
           && now - running.sinceNanos > limits.queueNanos()) {
@@ -120,6 +133,13 @@ final class QueryScheduler {
         stop(running, limits.waitedTooLong());
       }
     }
+  }
+
+  /** A part that waits only for other parts of its own merge is slow, and is not held up. */
+  private static boolean isHeldUp(RunningQuery running, Set<RunningQuery.Origin> runningParts) {
+    return running.isWaiting()
+        && (!running.isPart()
+            || runningParts.stream().anyMatch(origin -> !origin.equals(running.origin())));
   }
 
   /** Returns the queries that have run for much longer than the short lane allows, oldest first. */
@@ -134,15 +154,11 @@ final class QueryScheduler {
   }
 
   int queuedQueries() {
-    return shortWorkers.getQueue().size()
-        + longWorkers.getQueue().size()
-        + partWorkers.getQueue().size();
+    return allWorkers.stream().mapToInt(FairWorkers::queued).sum();
   }
 
   void shutDown() {
-    shortWorkers.shutdown();
-    longWorkers.shutdown();
-    partWorkers.shutdown();
+    allWorkers.forEach(FairWorkers::shutDown);
     handedOff.keySet().forEach(running -> stop(running, stopping()));
   }
 
@@ -155,22 +171,33 @@ final class QueryScheduler {
   }
 
   private void enqueue(RunningQuery running, Lane lane) {
-    ThreadPoolExecutor workers =
-        running.isPart() ? partWorkers : lane == Lane.SHORT ? shortWorkers : longWorkers;
+    FairWorkers workers = workersFor(running, lane);
+    // A merge over many small shards fills the short lane with parts. Each merge therefore has a
+    // turn of its own there, so that it does not hold up its caller's other merges.
+    Object turn =
+        running.isPart() && lane == Lane.SHORT ? running.origin() : running.request.caller();
     running.resultLease.record(0);
     running.sinceNanos = System.nanoTime();
-    Runnable task = () -> work(running, lane);
-    if (lane == Lane.SHORT || running.isPart()) {
-      handedOff.put(running, task);
-    } else if (handedOff.replace(running, task) == null) {
+    FairWorkers.Task task =
+        new FairWorkers.Task(
+            turn,
+            () -> work(running, lane),
+            () -> stop(running, workers.isShutDown() ? stopping() : overloaded()));
+    Handoff handoff = new Handoff(workers, task);
+    if (lane == Lane.SHORT) {
+      handedOff.put(running, handoff);
+    } else if (handedOff.replace(running, handoff) == null) {
       // The query was stopped between the two lanes, and has had its reply.
       return;
     }
-    try {
-      workers.execute(task);
-    } catch (RejectedExecutionException e) {
-      stop(running, workers.isShutdown() ? stopping() : overloaded());
+    workers.submit(task);
+  }
+
+  private FairWorkers workersFor(RunningQuery running, Lane lane) {
+    if (running.isPart()) {
+      return lane == Lane.SHORT ? shortPartWorkers : longPartWorkers;
     }
+    return lane == Lane.SHORT ? shortWorkers : longWorkers;
   }
 
   private void work(RunningQuery running, Lane lane) {
@@ -190,9 +217,9 @@ final class QueryScheduler {
 
   void stop(RunningQuery running, SploutException reason) {
     if (running.stop(reason)) {
-      Runnable task = handedOff.get(running);
-      if (task != null && !partWorkers.remove(task) && !longWorkers.remove(task)) {
-        shortWorkers.remove(task);
+      Handoff handoff = handedOff.get(running);
+      if (handoff != null) {
+        handoff.workers().remove(handoff.task());
       }
       finish(running, ShardReply.Failure.of(reason));
     }
@@ -200,7 +227,11 @@ final class QueryScheduler {
 
   private void finish(RunningQuery running, ShardReply reply) {
     handedOff.remove(running);
-    reply(running, reply);
+    boolean timedOutWaiting =
+        reply instanceof ShardReply.Failure failure
+            && failure.code() == ErrorCode.QUERY_TIMEOUT
+            && running.wasMostlyHeldUp();
+    reply(running, timedOutWaiting ? ShardReply.Failure.of(limits.timedOutWaiting()) : reply);
   }
 
   private void reply(RunningQuery running, ShardReply reply) {

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * which thread stops the query or when.
  */
 final class RunningQuery {
+  record Origin(String caller, int shape) {}
+
   final ShardRequest request;
   final BoundStatement query;
   final ShardPool.Shard shard;
@@ -27,6 +29,11 @@ final class RunningQuery {
 
   /** The {@code nanoTime} at which the query last joined a queue or left one. */
   volatile long sinceNanos;
+
+  /** How many of the scheduler's sweeps have seen it, and how many saw it wait behind others. */
+  private int sweeps;
+
+  private int sweepsHeldUp;
 
   private boolean claimed;
   private @Nullable ShardConnection connection;
@@ -55,6 +62,21 @@ final class RunningQuery {
 
   boolean isPart() {
     return request.encoding() == ShardRequest.Encoding.PART;
+  }
+
+  /** Returns a key that the parts of one merge have in common. */
+  Origin origin() {
+    return new Origin(request.caller(), shape);
+  }
+
+  synchronized void noteSweep(boolean heldUp) {
+    sweeps++;
+    sweepsHeldUp += heldUp ? 1 : 0;
+  }
+
+  /** Tells whether the query has spent half of its time or more behind other queries. */
+  synchronized boolean wasMostlyHeldUp() {
+    return sweepsHeldUp > 0 && 2 * sweepsHeldUp >= sweeps;
   }
 
   /** Makes the calling thread the owner. It returns false if the query already has one. */

@@ -166,7 +166,7 @@ public final class ShardEngine implements ShardService, AutoCloseable {
   }
 
   private void sweep() {
-    scheduler.stopOverdue(limits);
+    scheduler.stopOverdue();
     scheduler.adaptToDisk();
     pool.sweep(IDLE_CONNECTION_LIFE);
   }

@@ -7,6 +7,7 @@ import io.splout.error.ErrorCode;
 import io.splout.server.rpc.ShardReply;
 import io.splout.server.rpc.ShardRequest;
 import io.splout.server.rpc.ShardRequest.Encoding;
+import io.splout.server.sql.syntax.ReadOnlySql;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -35,8 +36,30 @@ class EngineLimitsTest extends EngineFixture {
     List<Started> ahead = List.of(start(ENDLESS), start(ENDLESS));
     await().until(() -> engine.queuedQueries() == 1);
     Started queued = start(new ShardRequest(SHARD, ENDLESS, List.of(), Encoding.ARRAYS, 200));
-    assertFailure(queued.await(), ErrorCode.QUERY_TIMEOUT, "deadline");
+    assertFailure(queued.await(), ErrorCode.QUERY_TIMEOUT, "deadline after waiting");
+    assertThat(((ShardReply.Failure) queued.await()).message()).doesNotContain("index");
     assertThat(ahead).noneMatch(started -> started.reply().isDone());
+  }
+
+  @Test
+  void oneCallersSlowQueriesDoNotKeepAnothersWaiting() {
+    restart(Map.of("dnode.query.threads", "1"));
+    List<Started> ahead = List.of(start(ENDLESS), start(ENDLESS));
+    await().until(() -> engine.queuedQueries() == 1);
+    ReadOnlySql slow = ReadOnlySql.of(COUNT_TO.formatted(500_000));
+    Started other = start(new ShardRequest(SHARD, slow, List.of(), Encoding.ARRAYS, 60_000, "bob"));
+    assertThat(rows(other.await())).isEqualTo("[[500000]]");
+    assertThat(ahead.stream().filter(started -> !started.reply().isDone())).isNotEmpty();
+  }
+
+  @Test
+  void aShapeThatFitsTheShortLaneIsNeverTakenForSlow() {
+    QueryHistory history = new QueryHistory();
+    IntStream.range(0, 1000).forEach(run -> history.record(7, 5_000_000));
+    assertThat(history.isSlow(7)).isFalse();
+    assertThat(history.isQuick(7)).isFalse();
+    history.record(7, 500_000_000);
+    assertThat(history.isSlow(7)).isTrue();
   }
 
   @Test

@@ -5,7 +5,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.splout.error.ErrorCode;
 import io.splout.error.SploutException;
 import io.splout.server.process.HeapBudget;
-import io.splout.server.process.Workers;
 import io.splout.server.qnode.replica.Replicas;
 import io.splout.server.qnode.replica.RoutingTable;
 import io.splout.server.rpc.ShardId;
@@ -27,12 +26,9 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -44,21 +40,30 @@ import org.slf4j.LoggerFactory;
  * Runs the queries whose plan is a {@link Plan.Merge}. For each stage, it asks the shards for their
  * parts and loads those into SQLite, which then makes the answer.
  *
- * <p>A query keeps one thread from its first part to its result, so the number of threads limits
- * how many run at once. A queued query needs no timer, because the queries ahead of it have earlier
- * deadlines and will have ended by its own.
+ * <p>The {@link MergeScheduler} decides when each of them runs.
  */
 public final class CrossShardQueries implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(CrossShardQueries.class);
   private static final int MOST_PARTS_IN_FLIGHT = 32;
 
   /**
+   * A part's deadline is this much before its query's. Only the DNode knows whether a late part was
+   * slow or was kept waiting, and this leaves it time to say so.
+   */
+  private static final int VERDICT_MILLIS = 150;
+
+  /**
    * One run of a query across shards.
    *
+   * @param caller the name of who sent it
    * @param encoding how the merged result is written
    */
   public record Request(
-      String tablespace, Plan.Merge plan, List<@Nullable Object> slotValues, Encoding encoding) {
+      String caller,
+      String tablespace,
+      Plan.Merge plan,
+      List<@Nullable Object> slotValues,
+      Encoding encoding) {
     private BoundStatement bind(Step step) {
       return new BoundStatement(step.sql(), step.values(slotValues));
     }
@@ -67,9 +72,8 @@ public final class CrossShardQueries implements AutoCloseable {
   private final Replicas replicas;
   private final Merger merger;
   private final HeapBudget budget;
-  private final ThreadPoolExecutor workers;
+  private final MergeScheduler scheduler;
   private final int partsInFlight;
-  private final Set<Run> unfinished = ConcurrentHashMap.newKeySet();
 
   /** The result columns of each plan that has run, for as long as that plan is in use. */
   private final Cache<Stages, List<String>> columnNames =
@@ -79,9 +83,8 @@ public final class CrossShardQueries implements AutoCloseable {
     this.replicas = replicas;
     this.merger = merger;
     this.budget = budget;
-    int atOnce = settings.get(Keys.MAX_MERGES);
-    workers = Workers.bounded("merge", atOnce, settings.get(Keys.MAX_QUEUED_MERGES));
-    int shareOfQueue = settings.get(Keys.MAX_QUEUED_QUERIES) / atOnce;
+    scheduler = new MergeScheduler(settings);
+    int shareOfQueue = settings.get(Keys.MAX_QUEUED_QUERIES) / MergeScheduler.mostAtOnce(settings);
     partsInFlight = Math.max(1, Math.min(MOST_PARTS_IN_FLIGHT, shareOfQueue));
   }
 
@@ -122,17 +125,23 @@ public final class CrossShardQueries implements AutoCloseable {
       RoutingTable.Route route,
       long deadlineNanos,
       BiConsumer<List<Integer>, ShardReply> onReply) {
-    Run run = new Run(query, plan, route, merger.begin(deadlineNanos), onReply);
-    unfinished.add(run);
+    HeapBudget.Lease lease = budget.lease();
     try {
-      run.lease.require(query.bind(query.plan().stages().whole()).heapBytes());
-      workers.execute(run);
+      lease.require(query.bind(query.plan().stages().whole()).heapBytes());
     } catch (SploutException refusal) {
-      run.reply(Failure.of(refusal));
-    } catch (RejectedExecutionException e) {
-      run.reply(Failure.of(workers.isShutdown() ? stopping() : overloaded()));
+      onReply.accept(List.of(), Failure.of(refusal));
+      return ShardService.Call.FINISHED;
     }
-    return () -> run.abort(Failure.CANCELLED.toException());
+    Set<Integer> asked = new ConcurrentSkipListSet<>();
+    return scheduler.start(
+        query.caller(),
+        deadlineNanos,
+        () -> new Run(query, plan, route, merger.begin(deadlineNanos), asked),
+        reply -> {
+          try (lease) {
+            onReply.accept(List.copyOf(asked), reply);
+          }
+        });
   }
 
   /** SQLite has no error code of its own for an overflow. */
@@ -143,38 +152,24 @@ public final class CrossShardQueries implements AutoCloseable {
   }
 
   public int running() {
-    return workers.getActiveCount();
+    return scheduler.running();
   }
 
   public int queued() {
-    return workers.getQueue().size();
+    return scheduler.queued();
   }
 
   @Override
   public void close() {
-    workers.shutdown();
-    unfinished.forEach(run -> run.abort(stopping()));
+    scheduler.close();
   }
 
-  private static SploutException stopping() {
-    return new SploutException(ErrorCode.UNAVAILABLE, "The QNode is stopping.");
-  }
-
-  private static SploutException overloaded() {
-    return new SploutException(
-        ErrorCode.OVERLOADED,
-        "Too many queries across shards are waiting on the QNode. Try again, or raise %s or %s."
-            .formatted(Keys.MAX_MERGES.key(), Keys.MAX_QUEUED_MERGES.key()));
-  }
-
-  private final class Run implements Runnable {
+  private final class Run implements MergeScheduler.Attempt {
     private final Request query;
     private final RoutingTable.Route route;
     private final Supplier<Stages> plan;
     private final Merge merge;
-    private final BiConsumer<List<Integer>, ShardReply> onReply;
-    private final Set<Integer> asked = new TreeSet<>();
-    private final HeapBudget.Lease lease = budget.lease();
+    private final Set<Integer> asked;
     private final List<ShardService.Call> calls = new ArrayList<>();
 
     /** Gets one permit for each shard's reply, and one when the query is stopped. */
@@ -187,16 +182,18 @@ public final class CrossShardQueries implements AutoCloseable {
         Supplier<Stages> plan,
         RoutingTable.Route route,
         Merge merge,
-        BiConsumer<List<Integer>, ShardReply> onReply) {
+        Set<Integer> asked) {
       this.query = query;
       this.plan = plan;
       this.route = route;
       this.merge = merge;
-      this.onReply = onReply;
+      this.asked = asked;
+      // An earlier attempt may have chosen other shards.
+      asked.clear();
     }
 
     @Override
-    public void run() {
+    public ShardReply run() {
       ShardReply reply;
       try {
         Stages stages = plan.get();
@@ -216,7 +213,7 @@ public final class CrossShardQueries implements AutoCloseable {
       } catch (SploutException e) {
         reply = Failure.of(e);
       } catch (InterruptedException e) {
-        reply = Failure.of(stopping());
+        reply = Failure.of(MergeScheduler.stopping());
       } catch (OutOfMemoryError e) {
         reply = Failure.of(budget.refusal());
       } catch (RuntimeException e) {
@@ -226,7 +223,7 @@ public final class CrossShardQueries implements AutoCloseable {
       if (inFlight > 0) {
         calls.forEach(ShardService.Call::cancel);
       }
-      reply(reply);
+      return reply;
     }
 
     private List<String> columnNames(Stages stages) {
@@ -288,8 +285,10 @@ public final class CrossShardQueries implements AutoCloseable {
     private void send(int shard, Fetch.Request part) throws InterruptedException {
       awaitAtMost(partsInFlight - 1);
       ShardId id = new ShardId(query.tablespace(), route.version(), shard);
+      int left = merge.millisLeft();
+      int timeout = left - Math.min(VERDICT_MILLIS, left / 4);
       ShardRequest request =
-          new ShardRequest(id, part.sql(), part.values(), Encoding.PART, merge.millisLeft());
+          new ShardRequest(id, part.sql(), part.values(), Encoding.PART, timeout, query.caller());
       inFlight++;
       asked.add(shard);
       calls.add(replicas.ask(route, request, reply -> replied(shard, reply)));
@@ -323,24 +322,15 @@ public final class CrossShardQueries implements AutoCloseable {
       }
     }
 
-    private void stop(SploutException reason) {
+    @Override
+    public void stop(SploutException reason) {
       merge.stop(reason);
       events.release();
     }
 
-    void abort(SploutException reason) {
-      stop(reason);
-      if (workers.remove(this)) {
-        reply(Failure.of(reason));
-      }
-    }
-
-    void reply(ShardReply reply) {
-      unfinished.remove(this);
-      try (merge;
-          lease) {
-        onReply.accept(List.copyOf(asked), reply);
-      }
+    @Override
+    public void close() {
+      merge.close();
     }
   }
 }

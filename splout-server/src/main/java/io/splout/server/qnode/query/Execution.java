@@ -171,7 +171,7 @@ final class Execution implements ShardService.Call {
       if (plan instanceof Plan.Merge merge) {
         CrossShardQueries.Request request =
             new CrossShardQueries.Request(
-                query.tablespace, merge, slotValues, arguments.encoding());
+                query.caller.name(), query.tablespace, merge, slotValues, arguments.encoding());
         waitOn(service.crossShard.start(request, route, deadlineNanos(), this::replied));
         return;
       }
@@ -193,7 +193,8 @@ final class Execution implements ShardService.Call {
               step.sql(),
               step.values(slotValues),
               encoding,
-              (int) Math.max(1, millisLeft));
+              (int) Math.max(1, millisLeft),
+              query.caller.name());
       waitOn(service.replicas.ask(route, request, onReply));
     }
 

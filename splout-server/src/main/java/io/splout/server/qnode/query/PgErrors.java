@@ -64,6 +64,7 @@ public final class PgErrors {
       case CONFLICT -> SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE;
       case REQUEST_TOO_LARGE, QUERY_TOO_LARGE -> SqlState.PROGRAM_LIMIT_EXCEEDED;
       case QUERY_TIMEOUT, CANCELLED -> SqlState.QUERY_CANCELED;
+      case RATE_LIMITED -> SqlState.CONFIGURATION_LIMIT_EXCEEDED;
       case OVERLOADED -> SqlState.INSUFFICIENT_RESOURCES;
       // A pool would take a code of class 08 to mean that its own connection is broken.
       case UNAVAILABLE -> SqlState.SYSTEM_ERROR;

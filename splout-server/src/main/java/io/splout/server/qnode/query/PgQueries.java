@@ -170,13 +170,15 @@ public final class PgQueries implements AutoCloseable {
    *
    * @param parameters in their internal forms
    */
-  @SuppressWarnings("FutureReturnValueIgnored") // That stage only passes a cancel on.
+  @SuppressWarnings("FutureReturnValueIgnored") // Those stages only clean up after the query.
   public CompletableFuture<Optional<QueryResult.Answer>> execute(
       Caller caller, PgQuery query, List<@Nullable Object> parameters, SessionState session) {
     CompletableFuture<Optional<QueryResult.Answer>> outcome = new CompletableFuture<>();
     QueryTrace trace = trace(caller, query.database, query.sql, parameters, query.shape);
     try {
-      ShardService.Call call = start(caller, query, parameters, session, trace, outcome);
+      CustomerLimits.Permit permit = service.customerLimits.admit(caller);
+      outcome.whenComplete((answer, error) -> permit.release());
+      ShardService.Call call = start(caller, query, parameters, session, trace, permit, outcome);
       if (!outcome.isDone()) {
         outcome.exceptionally(
             error -> {
@@ -197,6 +199,7 @@ public final class PgQueries implements AutoCloseable {
       List<@Nullable Object> parameters,
       SessionState session,
       QueryTrace trace,
+      CustomerLimits.Permit permit,
       CompletableFuture<Optional<QueryResult.Answer>> outcome) {
     RoutingTable.Route route = routeOf(caller, query.database);
     TablespaceSchema schema = schemaOf(caller, route);
@@ -208,6 +211,7 @@ public final class PgQueries implements AutoCloseable {
     List<@Nullable Object> values = translation.values(parameters, session);
     Consumer<QueryResult> onResult =
         result -> {
+          permit.release();
           if (result instanceof QueryResult.Failed failed) {
             outcome.completeExceptionally(PgErrors.of(failed.code(), failed.message()));
           } else {

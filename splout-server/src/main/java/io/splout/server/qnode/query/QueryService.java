@@ -41,6 +41,7 @@ public final class QueryService implements AutoCloseable {
   private final VisibleRows.Finder visibleRows = new VisibleRows.Finder();
   private final int maxSqlBytes;
   final QueryMonitor monitor;
+  final CustomerLimits customerLimits;
   final Replicas replicas;
   final CrossShardQueries crossShard;
   final long timeoutNanos;
@@ -58,6 +59,7 @@ public final class QueryService implements AutoCloseable {
     compiler = new QueryCompiler(settings.get(Keys.MAX_RESULT_ROWS), budget);
     crossShard = new CrossShardQueries(replicas, merger, settings, budget);
     timeoutNanos = TimeUnit.MILLISECONDS.toNanos(settings.get(Keys.MAX_QUERY_MILLIS));
+    customerLimits = new CustomerLimits(settings);
     maxSqlBytes = settings.get(Keys.MAX_SQL_BYTES);
     monitor =
         new QueryMonitor(
@@ -118,7 +120,16 @@ public final class QueryService implements AutoCloseable {
       Dialect dialect,
       Arguments arguments,
       Consumer<QueryResult> onResult) {
-    Execution execution = newExecution(caller, tablespace, sql, arguments, onResult);
+    CustomerLimits.Permit permit;
+    try {
+      permit = customerLimits.admit(caller);
+    } catch (SploutException refusal) {
+      newExecution(caller, tablespace, sql, arguments, onResult)
+          .startWhenPrepared(CompletableFuture.failedFuture(refusal));
+      return ShardService.Call.FINISHED;
+    }
+    Execution execution =
+        newExecution(caller, tablespace, sql, arguments, permit.releasedBefore(onResult));
     execution.startWhenPrepared(prepare(caller, tablespace, sql, dialect));
     return execution;
   }

@@ -43,7 +43,7 @@ record Jsonp(String function) {
         // The answer must not be cached, or a page that the server would refuse could get it from
         // the cache.
         .put(HttpHeader.CACHE_CONTROL, "no-store");
-    if (status == 503) {
+    if (status == 503 || status == 429) {
       exchange.response().getHeaders().put(HttpHeader.RETRY_AFTER, "1");
     }
     exchange.response().write(true, script.flip(), exchange.callback());

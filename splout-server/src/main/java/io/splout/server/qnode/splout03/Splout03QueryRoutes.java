@@ -73,7 +73,7 @@ public final class Splout03QueryRoutes {
       // The 0.3 client expects a failed query to have the status 200.
       int status =
           switch (failed.code()) {
-            case UNAUTHENTICATED, FORBIDDEN, REQUEST_TOO_LARGE, OVERLOADED ->
+            case UNAUTHENTICATED, FORBIDDEN, REQUEST_TOO_LARGE, RATE_LIMITED, OVERLOADED ->
                 failed.code().httpStatus();
             default -> 200;
           };

@@ -25,7 +25,7 @@ final class FrameCodec {
   /**
    * The path holds the protocol's version. Any change to the bytes of a frame needs a new version.
    */
-  static final String PATH = "/rpc/v2";
+  static final String PATH = "/rpc/v3";
 
   /** The largest size of one encoded query, with its SQL and parameters. */
   static final int MAX_QUERY_BYTES = 32 << 20;
@@ -135,7 +135,7 @@ final class FrameCodec {
   private static ByteBuffer encodeQuery(int id, ShardRequest request) {
     ShardId shard = request.shard();
 
-    ByteBuffer out = ByteBuffer.allocate(128 + request.sql().length()).put(QUERY).putInt(id);
+    ByteBuffer out = ByteBuffer.allocate(192 + request.sql().length()).put(QUERY).putInt(id);
     out =
         withRoom(put(out, utf8(shard.tablespace())), 12)
             .putLong(shard.version())
@@ -145,7 +145,7 @@ final class FrameCodec {
     for (Object value : request.values()) {
       out = putValue(withRoom(out, 9), value);
     }
-    out = put(out, utf8(request.encoding().name()));
+    out = put(put(out, utf8(request.encoding().name())), utf8(request.caller()));
     return withRoom(out, 4).putInt(request.timeoutMillis()).flip();
   }
 
@@ -156,8 +156,9 @@ final class FrameCodec {
     for (int left = length(in); left > 0; left--) {
       values.add(value(in));
     }
-    return new ShardRequest(
-        shard, sql, values, ShardRequest.Encoding.valueOf(text(in)), in.getInt());
+    ShardRequest.Encoding encoding = ShardRequest.Encoding.valueOf(text(in));
+    String caller = text(in);
+    return new ShardRequest(shard, sql, values, encoding, in.getInt(), caller, null);
   }
 
   private static ByteBuffer putValue(ByteBuffer out, @Nullable Object value) {

@@ -37,12 +37,14 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
@@ -52,6 +54,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Plans written by hand, on a real engine whose shards each hold the numbers 1 to 100. */
 class CrossShardQueriesTest implements DNodes {
@@ -62,6 +66,9 @@ class CrossShardQueriesTest implements DNodes {
   private static final String COUNT = "SELECT count(*) FROM parts";
   private static final String ENDLESS =
       "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n";
+
+  /** The same rows as {@link #ALL}, which no shard is asked for until the test releases them. */
+  private static final String HELD = ALL + " WHERE 'held' IS NOT NULL";
 
   private record Started(ShardService.Call call, CompletableFuture<ShardReply> reply) {
     ShardReply await() {
@@ -91,6 +98,9 @@ class CrossShardQueriesTest implements DNodes {
   private final AtomicInteger partsInFlight = new AtomicInteger();
   private final AtomicInteger partsAnswered = new AtomicInteger();
   private List<String> initStatements = List.of();
+  private String caller = "ann";
+  private final CompletableFuture<Void> released = new CompletableFuture<>();
+  private final List<Started> leftRunning = new ArrayList<>();
   private Settings settings;
   private ShardEngine engine;
   private RoutingTable.Route route;
@@ -101,6 +111,10 @@ class CrossShardQueriesTest implements DNodes {
     return (request, onReply) -> {
       // A merge asks the shards for its parts and for nothing else.
       assertThat(request.encoding()).isEqualTo(Encoding.PART);
+      if (request.sql().equals(HELD) && !released.isDone()) {
+        CompletableFuture<Void> asking = released.thenRun(() -> engine.query(request, onReply));
+        return () -> asking.cancel(false);
+      }
       partsInFlight.incrementAndGet();
       return engine.query(
           request,
@@ -172,6 +186,7 @@ class CrossShardQueriesTest implements DNodes {
   @AfterEach
   void leavesNothingBehind() {
     try (resources) {
+      leftRunning.forEach(query -> query.call().cancel());
       soon(() -> partsInFlight.get() == 0 && budget.held() == 0);
     }
   }
@@ -189,7 +204,7 @@ class CrossShardQueriesTest implements DNodes {
     return new Started(
         queries.start(
             new CrossShardQueries.Request(
-                "t", new Plan.Merge(plan, List.of()), List.of(), Encoding.OBJECTS),
+                caller, "t", new Plan.Merge(plan, List.of()), List.of(), Encoding.OBJECTS),
             route,
             System.nanoTime() + settings.get(Keys.MAX_QUERY_MILLIS) * 1_000_000L,
             (shards, ended) -> reply.complete(ended)),
@@ -349,7 +364,9 @@ class CrossShardQueriesTest implements DNodes {
     soon(() -> partsAnswered.get() == 3);
     Started gathering = start(ENDLESS, COUNT);
     soon(() -> partsInFlight.get() == 3);
-    for (Started query : List.of(start(ALL, COUNT), gathering, merging)) {
+    Started waiting = start(ALL, ENDLESS);
+    soon(() -> queries.queued() == 1);
+    for (Started query : List.of(waiting, gathering, merging)) {
       assertThat(query.reply()).isNotDone();
       query.call().cancel();
       assertFails(query, ErrorCode.CANCELLED, "cancelled");
@@ -361,9 +378,9 @@ class CrossShardQueriesTest implements DNodes {
     serve(8, Map.of("qnode.max.merges", "1", "qnode.max.queued.merges", "1"));
     Started running = start(ENDLESS, COUNT);
     soon(() -> partsInFlight.get() == 8);
-    Started queued = start(ALL, COUNT);
-    Started refused = start(ALL, COUNT);
-    assertThat(refused.reply()).isDone();
+    Started queued = start(HELD, COUNT);
+    soon(() -> queries.queued() == 1 && queries.running() == 1);
+    Started refused = start(ENDLESS, COUNT);
     assertFails(refused, ErrorCode.OVERLOADED, "qnode.max.merges");
     Map.of(
             "number WHERE i = 7",
@@ -379,8 +396,66 @@ class CrossShardQueriesTest implements DNodes {
                   .isEqualTo("[[" + count + "]]");
             });
     assertThat(running.reply()).isNotDone();
+    released.complete(null);
     running.call().cancel();
     assertThat(rows(queued)).isEqualTo("[{'n':800}]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ann ann ann ann ann ann", "bob bob bob bob bob bob", "b c d e f g"})
+  void aShortQueryIsAnsweredWhileLongOnesFillEveryLane(String heavyCallers) throws SQLException {
+    serve(3, Map.of("dnode.query.threads", "1"));
+    assertThat(rows(start(ALL, COUNT))).isEqualTo("[{'n':300}]");
+    for (String name : heavyCallers.split(" ", -1)) {
+      caller = name;
+      leftRunning.add(start(ENDLESS, COUNT));
+    }
+    soon(() -> queries.queued() > 0 && queries.running() + queries.queued() == 6);
+
+    caller = "ann";
+    assertThat(rows(start(ALL, COUNT))).isEqualTo("[{'n':300}]");
+    assertThat(leftRunning).noneMatch(query -> query.reply().isDone());
+  }
+
+  @Test
+  void longQueriesWaitForTheirCallersTurn() throws SQLException {
+    serve(2, Map.of("qnode.max.merges", "1"));
+    Started first = start(ALL, ENDLESS);
+    caller = "bob";
+    leftRunning.add(start(ALL, ENDLESS));
+    List<String> finished = new CopyOnWriteArrayList<>();
+    List<CompletableFuture<Void>> waiting = new ArrayList<>();
+    for (String name : List.of("cy", "cy", "cy", "di")) {
+      caller = name;
+      waiting.add(start(HELD, COUNT).reply().thenRun(() -> finished.add(name)));
+      soon(() -> queries.queued() == waiting.size() && queries.running() == 2);
+    }
+    released.complete(null);
+    first.call().cancel();
+    waiting.forEach(CompletableFuture::join);
+    assertThat(finished).containsExactly("cy", "di", "cy", "cy");
+    assertThat(leftRunning).noneMatch(query -> query.reply().isDone());
+  }
+
+  @Test
+  void aQueryThatTimesOutSaysWhetherItWaitedAndWhere() throws SQLException {
+    serve(3, Map.of("qnode.max.merges", "2", "dnode.query.threads", "1"));
+    Settings patient = settings;
+    Settings hasty = Settings.of(Map.of("dnode.max.query.time", "900"));
+    settings = hasty;
+    assertFails(start(ENDLESS, COUNT), ErrorCode.QUERY_TIMEOUT, "Add an index");
+    soon(() -> queries.running() == 0 && partsInFlight.get() == 0);
+
+    for (String node : List.of("DNode", "QNode")) {
+      settings = patient;
+      leftRunning.add(start(ENDLESS, COUNT));
+      soon(() -> partsInFlight.get() > 0 && engine.queuedQueries() == partsInFlight.get() - 1);
+      settings = hasty;
+      Started late = start(ENDLESS + " WHERE i > 0", COUNT);
+      assertFails(late, ErrorCode.QUERY_TIMEOUT, "waiting behind other queries on the " + node);
+      assertThat(((ShardReply.Failure) late.await()).message()).doesNotContain("index");
+      soon(() -> queries.running() == (node.equals("DNode") ? 1 : 2));
+    }
   }
 
   @Test

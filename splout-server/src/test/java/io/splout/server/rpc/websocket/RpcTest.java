@@ -119,7 +119,9 @@ class RpcTest {
             "hold",
             values,
             ShardRequest.Encoding.OBJECTS,
-            9000);
+            9000,
+            "customer ☃",
+            null);
     var reply = ask(dnode, sent);
     Held call = held.take();
     assertThat(call.request()).usingRecursiveComparison().isEqualTo(sent);
