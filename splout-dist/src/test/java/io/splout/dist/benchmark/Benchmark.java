@@ -28,6 +28,8 @@ public final class Benchmark implements Callable<Integer> {
     ROUTING,
     STAGES,
     LATENCY,
+    CUSTOMERS,
+    SHARES,
     BUILD,
     SCALE,
     SHAPES,
@@ -40,7 +42,7 @@ public final class Benchmark implements Callable<Integer> {
       split = ",",
       paramLabel = "PART",
       description =
-          "Of serve, large, cold, shards, routing, stages, latency, build, scale, shapes, deploy and start. All by default.")
+          "Of serve, large, cold, shards, routing, stages, latency, customers, shares, build, scale, shapes, deploy and start. All by default.")
   private Set<Part> only;
 
   @Option(names = "--rows", description = "Rows of the coupon join's table.")
@@ -97,6 +99,7 @@ public final class Benchmark implements Callable<Integer> {
     boolean load =
         parts.contains(Part.SERVE)
             || parts.contains(Part.ROUTING)
+            || parts.contains(Part.CUSTOMERS)
             || parts.contains(Part.COLD)
             || parts.contains(Part.LATENCY);
     if (rows < 20_000
@@ -164,7 +167,14 @@ public final class Benchmark implements Callable<Integer> {
     if (parts.contains(Part.SHARDS)) {
       new ManyShards(bench, rounds, report).measure();
     }
-    if (!EnumSet.of(Part.STAGES, Part.SHARDS, Part.BUILD, Part.SCALE, Part.SHAPES)
+    Length length = new Length(seconds, rounds, warmUp);
+    if (parts.contains(Part.CUSTOMERS)) {
+      new Customers(bench, data, length, report).measure(builds);
+    }
+    if (parts.contains(Part.SHARES)) {
+      new FairShares(bench, data, length, report).measure(builds);
+    }
+    if (!EnumSet.of(Part.CUSTOMERS, Part.SHARES, Part.STAGES, Part.SHARDS, Part.BUILD, Part.SCALE, Part.SHAPES)
         .containsAll(parts)) {
       builds.generate(Data.COUPONS);
       if (postgres.isPresent() && anyOf(parts, Part.SERVE, Part.LARGE)) {

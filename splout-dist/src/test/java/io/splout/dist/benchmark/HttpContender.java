@@ -26,23 +26,14 @@ record HttpContender(
     implements Contender {
   private static final HttpClient CLIENT =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-  private static final String SCRIPT =
+  /** What every script for wrk has: it numbers the threads, and counts the failures. */
+  private static final String COUNTING =
       """
-      local threads, parts, keys = {}, {}, 0
+      local threads = {}
       failures = 0
       function setup(thread)
         table.insert(threads, thread)
         thread:set("number", #threads)
-      end
-      function init(arguments)
-        math.randomseed(tonumber(arguments[3]) + number)
-        keys = tonumber(arguments[2])
-        for part in (wrk.format("GET", arguments[1]) .. "_KEY_"):gmatch("(.-)_KEY_") do
-          table.insert(parts, part)
-        end
-      end
-      function request()
-        return table.concat(parts, tostring(math.random(0, keys - 1)))
       end
       function response(status, headers, body)
         local _, last = body:find('"error":', 1, true)
@@ -58,13 +49,35 @@ record HttpContender(
       end
       """;
 
+  private static final String RANDOM_KEYS =
+      """
+      local parts, keys = {}, 0
+      function init(arguments)
+        math.randomseed(tonumber(arguments[3]) + number)
+        keys = tonumber(arguments[2])
+        for part in (wrk.format("GET", arguments[1]) .. "_KEY_"):gmatch("(.-)_KEY_") do
+          table.insert(parts, part)
+        end
+      end
+      function request()
+        return table.concat(parts, tostring(math.random(0, keys - 1)))
+      end
+      """;
+
   static JsonNode get(String url) throws Exception {
+    return get(HttpRequest.newBuilder(URI.create(url)));
+  }
+
+  static JsonNode get(String url, String token) throws Exception {
+    return get(HttpRequest.newBuilder(URI.create(url)).header("Authorization", "Bearer " + token));
+  }
+
+  private static JsonNode get(HttpRequest.Builder request) throws Exception {
     HttpResponse<String> response =
         CLIENT.send(
-            HttpRequest.newBuilder(URI.create(url)).timeout(Duration.ofSeconds(30)).build(),
-            HttpResponse.BodyHandlers.ofString());
+            request.timeout(Duration.ofSeconds(30)).build(), HttpResponse.BodyHandlers.ofString());
     if (response.statusCode() != 200 || Json.MAPPER.readTree(response.body()).hasNonNull("error")) {
-      throw new IOException(url + " answered " + response.statusCode() + ": " + response.body());
+      throw new IOException(response.uri() + " answered " + response.statusCode() + ": " + response.body());
     }
     return Json.MAPPER.readTree(response.body());
   }
@@ -92,27 +105,21 @@ record HttpContender(
 
   @Override
   public Load load(Query query, int keys, int seconds) throws Exception {
-    Path script = Files.writeString(Files.createTempFile("splout-benchmark", ".lua"), SCRIPT);
+    // New keys in each round, or a short round would find its pages in a cache.
+    String seed = "" + ThreadLocalRandom.current().nextInt(1 << 30);
+    return load(RANDOM_KEYS, seconds, path.apply(query), "" + keys, seed);
+  }
+
+  /** Runs wrk with a script in Lua that defines {@code init} and {@code request}. */
+  Load load(String requests, int seconds, String... arguments) throws Exception {
+    Path script =
+        Files.writeString(Files.createTempFile("splout-benchmark", ".lua"), COUNTING + requests);
     try {
-      // New keys in each round, or a short round would find its pages in a cache.
-      String seed = "" + ThreadLocalRandom.current().nextInt(1 << 30);
-      String out =
-          shell
-              .run(
-                  "wrk",
-                  "-t" + Workbench.LOAD_THREADS,
-                  "-c" + Workbench.CONNECTIONS,
-                  "-d" + seconds,
-                  "--timeout",
-                  "10",
-                  "-s",
-                  script.toString(),
-                  url,
-                  "--",
-                  path.apply(query),
-                  "" + keys,
-                  seed)
-              .succeeded();
+      List<String> words = new ArrayList<>();
+      words.addAll(List.of("-t" + Workbench.LOAD_THREADS, "-c" + Workbench.CONNECTIONS));
+      words.addAll(List.of("-d" + seconds, "--timeout", "10", "-s", script.toString(), url, "--"));
+      words.addAll(List.of(arguments));
+      String out = shell.run("wrk", words.toArray(String[]::new)).succeeded();
       assertThat(out).contains("RESULT");
       String[] result = out.substring(out.indexOf("RESULT")).strip().split(" ");
       return new Load(

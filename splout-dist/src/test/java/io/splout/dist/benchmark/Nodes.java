@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 
 /** Splout's servers, as {@code bin/splout} starts them: one process for each command. */
 final class Nodes {
+  private static final String ADMIN_TOKEN = "the-benchmark-deploys-with-this";
+
   private final Shell shell;
   private final String name;
   private final List<String> commands;
@@ -38,6 +40,14 @@ final class Nodes {
                     + "&sql="
                     + query.urlEncoded(),
             "result");
+  }
+
+  /** Returns one process that wants a token, which its commands have. */
+  static Nodes secured(Shell shell, List<String> readTokens) {
+    shell.export("SPLOUT_AUTH_ADMIN_TOKEN", ADMIN_TOKEN);
+    shell.export("SPLOUT_TOKEN", ADMIN_TOKEN);
+    shell.export("SPLOUT_AUTH_READ_TOKENS", String.join(",", readTokens));
+    return new Nodes(shell, "`serve`", "serve");
   }
 
   HttpContender http() {
