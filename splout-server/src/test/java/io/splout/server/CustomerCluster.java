@@ -25,6 +25,7 @@ public final class CustomerCluster implements AutoCloseable {
     cluster =
         new TestCluster(folder)
             .set("auth.jwt.secret", Jwts.SECRET)
+            .set("auth.customer.rate", Integer.MAX_VALUE)
             .set("auth.admin.token", ADMIN_TOKEN);
     url = cluster.start("node", Role.QNODE, Role.DNODE).qnodeUrl();
     admin =

@@ -1,9 +1,8 @@
 package io.splout.server.qnode.query;
 
 import io.splout.error.ErrorCode;
-import io.splout.error.SploutException;
 import io.splout.server.auth.Caller;
-import io.splout.server.process.Workers;
+import io.splout.server.process.FairWorkers;
 import io.splout.server.qnode.replica.RoutingTable;
 import io.splout.server.rpc.ShardReply;
 import io.splout.server.rpc.ShardRequest;
@@ -27,8 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -46,7 +43,7 @@ public final class CatalogQueries implements AutoCloseable {
   private final Supplier<RoutingTable> routing;
   private final long timeoutNanos;
   private final int maxRows;
-  private final ExecutorService workers = Workers.bounded("catalog", THREADS, MAX_QUEUED);
+  private final FairWorkers workers = new FairWorkers("catalog", THREADS, MAX_QUEUED);
 
   public CatalogQueries(Merger merger, Supplier<RoutingTable> routing, Settings settings) {
     this.merger = merger;
@@ -56,11 +53,10 @@ public final class CatalogQueries implements AutoCloseable {
   }
 
   /**
-   * Starts a translated query. It never blocks, and gives exactly one result unless it throws.
+   * Starts a translated query. It never blocks, and gives exactly one result.
    *
    * @param schema what the caller sees of the database
    * @param version the tablespace's, or 0 for the database without tables
-   * @throws SploutException if too many such queries are waiting
    */
   ShardService.Call execute(
       Caller caller,
@@ -95,13 +91,14 @@ public final class CatalogQueries implements AutoCloseable {
             onResult.accept(result);
           }
         };
-    try {
-      workers.execute(work);
-    } catch (RejectedExecutionException e) {
-      merge.close();
-      throw new SploutException(
-          ErrorCode.OVERLOADED, "Too many queries of the catalog are waiting. Try again.", e);
-    }
+    Runnable refuse =
+        () -> {
+          merge.close();
+          onResult.accept(
+              new QueryResult.Failed(
+                  ErrorCode.OVERLOADED, "Too many queries of the catalog are waiting. Try again."));
+        };
+    workers.submit(new FairWorkers.Task(caller.name(), work, refuse));
     return () -> merge.stop(ShardReply.Failure.CANCELLED.toException());
   }
 
@@ -123,6 +120,6 @@ public final class CatalogQueries implements AutoCloseable {
 
   @Override
   public void close() {
-    workers.shutdown();
+    workers.shutDown();
   }
 }

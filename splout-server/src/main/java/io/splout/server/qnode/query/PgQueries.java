@@ -5,8 +5,8 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.splout.error.ErrorCode;
 import io.splout.error.SploutException;
 import io.splout.server.auth.Caller;
+import io.splout.server.process.FairWorkers;
 import io.splout.server.process.HeapBudget;
-import io.splout.server.process.Workers;
 import io.splout.server.qnode.replica.RoutingTable;
 import io.splout.server.qnode.statistics.FinishedQuery;
 import io.splout.server.qnode.statistics.Shape;
@@ -26,8 +26,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
@@ -62,8 +60,8 @@ public final class PgQueries implements AutoCloseable {
   private final QueryService service;
   private final CatalogQueries catalog;
   private final HeapBudget budget;
-  private final ExecutorService workers =
-      Workers.bounded("translator", QueryCompiler.THREADS, QueryCompiler.MAX_QUEUED);
+  private final FairWorkers workers =
+      new FairWorkers("translator", QueryCompiler.THREADS, QueryCompiler.MAX_QUEUED);
   private final Cache<Key, PgQuery> cache =
       Caffeine.newBuilder()
           .executor(Runnable::run)
@@ -87,7 +85,7 @@ public final class PgQueries implements AutoCloseable {
    * at once if the SQL is short, and on another thread if it is long.
    */
   @SuppressWarnings("FutureReturnValueIgnored") // That stage only ends the lease.
-  public <T> CompletableFuture<T> read(String sql, Supplier<T> work) {
+  public <T> CompletableFuture<T> read(Caller caller, String sql, Supplier<T> work) {
     try {
       service.requireWithinLimit(sql);
       if (sql.length() <= QUICK_LENGTH) {
@@ -99,7 +97,7 @@ public final class PgQueries implements AutoCloseable {
     HeapBudget.Lease lease = budget.lease();
     try {
       lease.require(2L * sql.length());
-      CompletableFuture<T> done = CompletableFuture.supplyAsync(work, workers);
+      CompletableFuture<T> done = workers.supply(caller.name(), work, QueryCompiler::overloaded);
       done.orTimeout(service.timeoutNanos, TimeUnit.NANOSECONDS)
           .whenComplete((result, error) -> lease.close());
       return done.exceptionallyCompose(
@@ -108,10 +106,9 @@ public final class PgQueries implements AutoCloseable {
                   PgErrors.unwrap(error) instanceof TimeoutException
                       ? QueryCompiler.overloaded()
                       : error));
-    } catch (SploutException | RejectedExecutionException e) {
+    } catch (SploutException e) {
       lease.close();
-      return CompletableFuture.failedFuture(
-          e instanceof SploutException ? e : QueryCompiler.overloaded());
+      return CompletableFuture.failedFuture(e);
     }
   }
 
@@ -131,7 +128,8 @@ public final class PgQueries implements AutoCloseable {
       if (known != null) {
         return CompletableFuture.completedFuture(known);
       }
-      preparing = read(sql, () -> translate(caller, key)).thenCompose(compiling -> compiling);
+      preparing =
+          read(caller, sql, () -> translate(caller, key)).thenCompose(compiling -> compiling);
     } catch (RuntimeException e) {
       preparing = CompletableFuture.failedFuture(e);
     }
@@ -282,6 +280,6 @@ public final class PgQueries implements AutoCloseable {
 
   @Override
   public void close() {
-    workers.shutdown();
+    workers.shutDown();
   }
 }

@@ -4,8 +4,8 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.splout.error.ErrorCode;
 import io.splout.error.SploutException;
+import io.splout.server.process.FairWorkers;
 import io.splout.server.process.HeapBudget;
-import io.splout.server.process.Workers;
 import io.splout.server.sql.bind.Dialect;
 import io.splout.server.sql.bind.TablespaceSchema;
 import io.splout.server.sql.bind.WorkLimit;
@@ -13,8 +13,6 @@ import io.splout.server.sql.plan.CompiledQuery;
 import io.splout.server.sql.syntax.QueryText;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +37,7 @@ final class QueryCompiler implements AutoCloseable {
 
   private final int maxRows;
   private final HeapBudget budget;
-  private final ExecutorService workers;
+  private final FairWorkers workers = new FairWorkers("planner", THREADS, MAX_QUEUED);
   private final Cache<Key, CompiledQuery> cache =
       Caffeine.newBuilder()
           // Its upkeep costs less than waking another thread for it.
@@ -50,22 +48,18 @@ final class QueryCompiler implements AutoCloseable {
           .build();
 
   QueryCompiler(int maxRows, HeapBudget budget) {
-    this(maxRows, budget, Workers.bounded("planner", THREADS, MAX_QUEUED));
-  }
-
-  QueryCompiler(int maxRows, HeapBudget budget, ExecutorService workers) {
     this.maxRows = maxRows;
     this.budget = budget;
-    this.workers = workers;
   }
 
   /**
    * Never blocks for long. The future is complete at once unless the query is long or complex.
    *
+   * @param caller the name of who sent the query. Callers take turns on the threads.
    * @throws SploutException if the SQL has a mistake. The future may fail with one too.
    */
   CompletableFuture<CompiledQuery> compile(
-      QueryText text, TablespaceSchema schema, Dialect dialect, long deadlineNanos) {
+      String caller, QueryText text, TablespaceSchema schema, Dialect dialect, long deadlineNanos) {
     Key shape = new Key(schema, dialect, text.shape());
     CompiledQuery known = find(shape, text);
     if (known != null) {
@@ -75,10 +69,10 @@ final class QueryCompiler implements AutoCloseable {
       try {
         return CompletableFuture.completedFuture(compileAndKeep(shape, text, QUICK_GROWTH));
       } catch (WorkLimit.NeedsMoreWork e) {
-        return compileLater(shape, text, deadlineNanos);
+        return compileLater(caller, shape, text, deadlineNanos);
       }
     }
-    return compileLater(shape, text, deadlineNanos);
+    return compileLater(caller, shape, text, deadlineNanos);
   }
 
   /** A shape's first query stands under the shape itself, and its other variants beside it. */
@@ -100,25 +94,21 @@ final class QueryCompiler implements AutoCloseable {
 
   @SuppressWarnings("FutureReturnValueIgnored") // That stage only ends the lease.
   private CompletableFuture<CompiledQuery> compileLater(
-      Key shape, QueryText text, long deadlineNanos) {
+      String caller, Key shape, QueryText text, long deadlineNanos) {
     HeapBudget.Lease lease = budget.lease();
     lease.require(text.heapBytes());
-    try {
-      CompletableFuture<CompiledQuery> compiled =
-          CompletableFuture.supplyAsync(
-              () ->
-                  // Another caller may have brought the same query while this one waited.
-                  Objects.requireNonNullElseGet(
-                      find(shape, text), () -> compileAndKeep(shape, text, WorkLimit.MAX_GROWTH)),
-              workers);
-      compiled
-          .orTimeout(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS)
-          .whenComplete((query, error) -> lease.close());
-      return compiled;
-    } catch (RejectedExecutionException e) {
-      lease.close();
-      throw overloaded();
-    }
+    CompletableFuture<CompiledQuery> compiled =
+        workers.supply(
+            caller,
+            () ->
+                // Another caller may have brought the same query while this one waited.
+                Objects.requireNonNullElseGet(
+                    find(shape, text), () -> compileAndKeep(shape, text, WorkLimit.MAX_GROWTH)),
+            QueryCompiler::overloaded);
+    compiled
+        .orTimeout(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS)
+        .whenComplete((query, error) -> lease.close());
+    return compiled;
   }
 
   static SploutException overloaded() {
@@ -128,6 +118,6 @@ final class QueryCompiler implements AutoCloseable {
 
   @Override
   public void close() {
-    workers.shutdown();
+    workers.shutDown();
   }
 }

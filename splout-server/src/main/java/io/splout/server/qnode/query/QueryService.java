@@ -91,7 +91,7 @@ public final class QueryService implements AutoCloseable {
   CompletableFuture<PreparedQuery> prepare(
       Caller caller, String tablespace, QueryText text, Dialect dialect, TablespaceSchema schema) {
     CompletableFuture<CompiledQuery> compiling =
-        compiler.compile(text, schema, dialect, System.nanoTime() + timeoutNanos);
+        compiler.compile(caller.name(), text, schema, dialect, System.nanoTime() + timeoutNanos);
     CompletableFuture<PreparedQuery> prepared =
         compiling
             .exceptionally(QueryService::timeoutAsOverload)

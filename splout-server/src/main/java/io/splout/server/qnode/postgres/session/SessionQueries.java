@@ -59,7 +59,7 @@ final class SessionQueries {
 
   /** Splits SQL into its commands. */
   void parse(String sql, Consumer<List<Command>> then) {
-    awaitReading(sql, 0, queries.read(sql, () -> CommandParser.parse(sql)), then);
+    awaitReading(sql, 0, queries.read(login.caller(), sql, () -> CommandParser.parse(sql)), then);
   }
 
   /**
