@@ -8,23 +8,26 @@ import java.nio.ByteBuffer;
 public final class RowCount {
   private RowCount() {}
 
+  /** The buffer must be backed by an array, as that of every result is. */
   public static int of(ByteBuffer rows, Encoding encoding, int columns) {
+    int start = rows.arrayOffset() + rows.position();
+    int end = start + rows.remaining();
     return switch (encoding) {
-      case OBJECTS, ARRAYS, NAMES -> ofJson(rows);
-      case CSV -> ofCsv(rows);
+      case OBJECTS, ARRAYS, NAMES -> ofJson(rows.array(), start, end);
+      case CSV -> ofCsv(rows.array(), start, end);
       case VALUES, PART -> ofValues(rows, columns);
     };
   }
 
   /** Counts the lists or objects that stand directly in the outer list. */
-  private static int ofJson(ByteBuffer json) {
+  private static int ofJson(byte[] json, int start, int end) {
     int rows = 0;
     int depth = 0;
-    int position = json.position();
-    while (position < json.limit()) {
-      byte next = json.get(position++);
+    int position = start;
+    while (position < end) {
+      byte next = json[position++];
       if (next == '"') {
-        position = afterString(json, position);
+        position = afterString(json, position, end);
       } else if (next == '[' || next == '{') {
         rows += ++depth == 2 ? 1 : 0;
       } else if (next == ']' || next == '}') {
@@ -34,26 +37,20 @@ public final class RowCount {
     return rows;
   }
 
-  private static int afterString(ByteBuffer json, int start) {
+  private static int afterString(byte[] json, int start, int end) {
     int position = start;
-    while (position < json.limit()) {
-      byte next = json.get(position++);
-      if (next == '"') {
-        break;
-      }
-      if (next == '\\') {
-        position++;
-      }
+    while (position < end && json[position] != '"') {
+      position += json[position] == '\\' ? 2 : 1;
     }
-    return position;
+    return position + 1;
   }
 
   /** Counts the line ends outside of quotes, apart from that of the line of column names. */
-  private static int ofCsv(ByteBuffer csv) {
+  private static int ofCsv(byte[] csv, int start, int end) {
     int lines = 0;
     boolean quoted = false;
-    for (int position = csv.position(); position < csv.limit(); position++) {
-      byte next = csv.get(position);
+    for (int position = start; position < end; position++) {
+      byte next = csv[position];
       quoted ^= next == '"';
       lines += next == '\n' && !quoted ? 1 : 0;
     }
