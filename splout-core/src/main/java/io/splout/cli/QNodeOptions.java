@@ -39,12 +39,17 @@ public final class QNodeOptions {
 
   /** A client that outwaits the slowest query that the settings allow. */
   public SploutClient client(Settings settings) {
+    return client(settings, token());
+  }
+
+  /** Returns such a client that sends another token than the user's. */
+  public SploutClient client(Settings settings, @Nullable String bearer) {
     Duration attempt = Duration.ofMillis(settings.get(Keys.MAX_QUERY_MILLIS)).plusSeconds(5);
     SploutClient.Builder client = SploutClient.builder(urls(settings));
     if (Trust.isConfigured(settings)) {
       client.sslContext(Trust.context(settings));
     }
-    return client.token(token()).attemptTimeout(attempt).timeout(attempt.plusMinutes(2)).build();
+    return client.token(bearer).attemptTimeout(attempt).timeout(attempt.plusMinutes(2)).build();
   }
 
   public @Nullable String token() {

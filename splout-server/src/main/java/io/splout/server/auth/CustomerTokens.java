@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CustomerTokens {
   /** The longest token. It leaves room for other headers within the limit of an HTTP request. */
-  public static final int MAX_LENGTH = 60_000;
+  private static final int MAX_LENGTH = 60_000;
 
   /** A signer that sets {@code nbf} to its own present may have a clock this far ahead of ours. */
   private static final Duration CLOCK_SKEW = Duration.ofSeconds(5);
@@ -70,6 +70,11 @@ public final class CustomerTokens {
     } catch (JOSEException e) {
       throw new SploutException(ErrorCode.INTERNAL, "Cannot sign the token: " + e.getMessage(), e);
     }
+  }
+
+  /** Throws unless the settings have a secret that can sign tokens. */
+  public static void requireSecret(Settings settings) {
+    VerificationKeys.requireSecret(settings);
   }
 
   /** Tells whether a token has the three parts of a JWT. */

@@ -14,6 +14,7 @@ import picocli.CommandLine.Model.CommandSpec;
       NodeCommand.QNodeOnly.class,
       NodeCommand.DNodeOnly.class,
       QueryCommand.class,
+      TokenCommand.class,
       StatusCommand.class,
       ChangeCommand.Rollback.class,
       ChangeCommand.Cancel.class,

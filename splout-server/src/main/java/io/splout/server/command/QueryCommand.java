@@ -82,6 +82,9 @@ public final class QueryCommand implements Callable<Integer> {
 
   private String routeOf(Result result) {
     List<Integer> shards = result.shards();
+    if (shards.isEmpty()) {
+      return "This token is not told which shards answered.";
+    }
     return switch (result.route()) {
       case KEY -> "Shard %s, chosen by the key.".formatted(shards.get(0));
       case PARTITION -> "Shard %s, as asked.".formatted(shards.get(0));
