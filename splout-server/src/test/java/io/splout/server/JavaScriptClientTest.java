@@ -1,7 +1,6 @@
 package io.splout.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.abort;
 
 import io.splout.server.EventTablespace.Described;
 import io.splout.server.EventTablespace.Event;
@@ -9,7 +8,6 @@ import io.splout.server.Node.Role;
 import io.splout.testing.SampleTablespace;
 import io.splout.testing.TestQNode;
 import io.splout.wire.DeployRequest;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,7 +41,7 @@ class JavaScriptClientTest {
       command.environment().put("QNODE", url);
       // A zone far from UTC shows any date that is read or sent by the machine's clock.
       command.environment().put("TZ", "America/St_Johns");
-      Process node = start(command);
+      Process node = NodeJs.start(command);
       try {
         boolean ended = node.waitFor(60, TimeUnit.SECONDS);
         // A stack trace names the module by its data: URL, which is its whole source.
@@ -53,17 +51,6 @@ class JavaScriptClientTest {
       } finally {
         node.destroyForcibly();
       }
-    }
-  }
-
-  private static Process start(ProcessBuilder command) throws IOException {
-    try {
-      return command.start();
-    } catch (IOException e) {
-      if ("true".equals(System.getenv("CI"))) {
-        throw e;
-      }
-      return abort("Node is not installed, so the JavaScript client is not tested.");
     }
   }
 }
