@@ -2,6 +2,7 @@ package io.splout.server.command;
 
 import io.splout.cli.CommonOptions;
 import io.splout.server.Node;
+import io.splout.server.auth.Credentials;
 import io.splout.server.command.demo.Example;
 import io.splout.server.process.Folders;
 import io.splout.server.process.LockedFolder;
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -51,24 +53,35 @@ final class DemoCommand implements Callable<Integer> {
       Path work = demo.path().resolve("work");
       Folders.delete(work);
       example.copyTo(work);
-      Node node = Node.start(isolated(settings, work), Set.of(Node.Role.values()));
+      Settings own = isolated(settings, work);
+      Optional<String> token = own.get(Keys.ADMIN_TOKEN);
+      Node node = Node.start(own, Set.of(Node.Role.values()));
       Foreground.closeOnSignal(node);
       int count = example.steps().size() + 2 + example.queries().size();
       try (Subprocesses commands =
           new Subprocesses(
               settings.home(),
               common.verbose(),
-              process -> process.directory(work.toFile()).redirectErrorStream(true))) {
-        run(
-            example,
-            new DemoSteps(commands, count, common.verbose(), spec.commandLine().getErr()),
-            node);
+              process -> {
+                process.directory(work.toFile()).redirectErrorStream(true);
+                token.ifPresent(admin -> process.environment().put("SPLOUT_TOKEN", admin));
+              })) {
+        String answers =
+            run(
+                example,
+                new DemoSteps(commands, count, common.verbose(), spec.commandLine().getErr()),
+                node);
+        String access = token.map(admin -> accessNote(admin, settings)).orElse("");
+        spec.commandLine()
+            .getOut()
+            .println(answers + access + invitation(example, node.qnodeUrl(), token.isPresent()));
       }
       return exit ? 0 : Foreground.awaitSignal();
     }
   }
 
-  private void run(Example example, DemoSteps steps, Node node)
+  /** Runs every step, and returns the queries' answers. */
+  private String run(Example example, DemoSteps steps, Node node)
       throws IOException, InterruptedException {
     String url = node.qnodeUrl();
     for (Example.Step step : example.steps()) {
@@ -86,24 +99,35 @@ final class DemoCommand implements Callable<Integer> {
       List<String> words = List.of("query", "-q", url, example.tablespace(), query.sql());
       answers.append("%n%s:%n%n%s".formatted(query.title(), steps.run("Asking the QNode", words)));
     }
-    spec.commandLine().getOut().println(answers + invitation(example, url));
+    return answers.toString();
   }
 
-  private String invitation(Example example, String url) {
+  /** The admin token is written out only if the demo made it up. */
+  private static String accessNote(String adminToken, Settings given) {
+    return "\nA key for customers' tokens is set, so every query needs a token. "
+        + (given.get(Keys.ADMIN_TOKEN).isPresent()
+            ? "Set SPLOUT_TOKEN to auth.admin.token.\n"
+            : "The admin's, for this run, is:\n\n  export SPLOUT_TOKEN=" + adminToken + "\n");
+  }
+
+  private String invitation(Example example, String url, boolean needsToken) {
     StringBuilder text = new StringBuilder("\n");
     text.append(
         exit ? "Without --exit, it keeps serving, and these work" : "Serving until Ctrl-C. Try");
     text.append(":\n\n  Console  ").append(url).append("/\n");
     example.pages().forEach((title, path) -> text.append("  " + title + "  " + url + path + "\n"));
-    text.append("\n  ").append(PsqlLine.command(url, example.tablespace(), false)).append("\n");
+    text.append("\n  ")
+        .append(PsqlLine.command(url, example.tablespace(), needsToken))
+        .append("\n");
     String sql = example.queries().get(0).sql().replace("'", "'\\''");
     text.append("\n  curl -G ").append(url).append("/api/sql/").append(example.tablespace());
+    text.append(needsToken ? " -H \"Authorization: Bearer $SPLOUT_TOKEN\"" : "");
     return text.append(" \\\n    --data-urlencode 'sql=").append(sql).append("'\n").toString();
   }
 
   /**
    * Returns settings for a private cluster, so that the demo never touches the cluster that the
-   * user's settings describe.
+   * user's settings describe. It has access control only if those have a key for customers' tokens.
    */
   private Settings isolated(Settings settings, Path work) {
     Map<String, String> values = new HashMap<>();
@@ -119,7 +143,13 @@ final class DemoCommand implements Callable<Integer> {
       }
       values.put(setting.key(), Integer.toString(port));
     }
-    return Settings.of(values);
+    if (Credentials.acceptCustomers(settings)) {
+      for (Setting<Optional<String>> setting :
+          List.of(Keys.JWT_SECRET, Keys.JWT_PUBLIC_KEY, Keys.ADMIN_TOKEN)) {
+        settings.get(setting).ifPresent(value -> values.put(setting.key(), value));
+      }
+    }
+    return AdminToken.ensuredIn(Settings.of(values));
   }
 
   private static boolean isFree(int port) {

@@ -74,6 +74,10 @@ final class ServeCommand extends NodeCommand {
       return Foreground.awaitSignal();
     }
     words.addAll(List.of("--", input));
+    return buildAndServe(words, AdminToken.ensuredIn(settings));
+  }
+
+  private int buildAndServe(List<String> words, Settings settings) throws Exception {
     try (LockedFolder folder = LockedFolder.open(settings.dataDir().resolve("served"), "data.dir");
         Subprocesses commands = subprocesses(settings)) {
       Path scratch = folder.path().resolve("scratch").toAbsolutePath();
