@@ -189,6 +189,57 @@ class CouponsIT extends BrowserTest {
     awaitText("#message", "auth.public.tablespaces");
   }
 
+  @Test
+  void aCustomersTokenNeedsNoId() throws Exception {
+    Server server =
+        serve("auth.jwt.secret=" + "s".repeat(32), "auth.admin.token=a-token-for-this-test");
+    Shell shell = server.shell();
+    String out = data.resolve("out").toString();
+    shell
+        .splout("deploy", "-root", out, "-ts", "retail_example", "--token", "a-token-for-this-test")
+        .succeeded();
+    String expiring = tokenOf(shell, "7", "1s");
+
+    open("/coupons/?client=0#token=" + tokenOf(shell, "7", "1h"));
+    awaitText("#message", "Picked for you");
+    assertThat(texts(".product")).hasSize(5).isEqualTo(bestProducts("7", "category"));
+    assertThat(browser.getCurrentUrl()).doesNotContain("#");
+    assertThat(findAll("[name=client]").get(0).isDisplayed()).isFalse();
+    screenshot("coupons-token");
+
+    find("[value=sub_category]").click();
+    awaitText("button", "Show my coupons").click();
+    await().until(() -> browser.getCurrentUrl().endsWith("/coupons/?by=sub_category"));
+    browser.navigate().refresh();
+    awaitText("#message", "Picked for you");
+    assertThat(texts(".product")).isEqualTo(bestProducts("7", "sub_category"));
+
+    // Only the fragment differs from the address in the bar, so the page is not loaded again.
+    open("/coupons/?by=sub_category#" + tokenOf(shell, "99", "1h"));
+    List<String> others = bestProducts("99", "sub_category");
+    await().until(() -> texts(".product").equals(others));
+
+    allowConsoleError("status of 401");
+    await()
+        .until(
+            () ->
+                shell
+                    .splout("query", "retail_example", "SELECT 1", "--token", expiring)
+                    .err()
+                    .contains("expired"));
+    open("/coupons/#token=" + expiring);
+    awaitText("#message", "This link has expired");
+    assertThat(findAll("li")).isEmpty();
+    open("/coupons/#token=wrong");
+    awaitText("#message", "This link does not open any coupons");
+  }
+
+  private static String tokenOf(Shell shell, String client, String lifetime) throws Exception {
+    String words =
+        "token --tablespace retail_example --where client_id=%s --table promotional_products --expires %s";
+    return shell.splout(words.formatted(client, lifetime).split(" ", -1)).succeeded().strip();
+  }
+
   private void runInConsole(String sql) {
     browser.get("about:blank");
     open("/#/query?tablespace=retail_example&sql=" + URLEncoder.encode(sql, UTF_8));
