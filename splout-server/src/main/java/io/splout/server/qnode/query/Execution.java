@@ -40,6 +40,7 @@ final class Execution implements ShardService.Call {
   private final List<ShardService.Call> calls = new ArrayList<>(1);
 
   private volatile boolean cancelled;
+  private volatile boolean hidesShards;
 
   /**
    * @param onSchemaChange if it is given and the schema is no longer the query's, this runs in
@@ -56,7 +57,7 @@ final class Execution implements ShardService.Call {
     this.arguments = arguments;
     this.trace = trace;
     startNanos = trace.startNanos;
-    this.onResult = trace.recording(arguments.encoding(), onResult);
+    this.onResult = trace.recording(arguments.encoding(), result -> onResult.accept(shown(result)));
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Each outcome ends the query or sends it on.
@@ -81,6 +82,7 @@ final class Execution implements ShardService.Call {
       trace.compiled(query);
       RoutingTable.Route route = service.routeOf(query.tablespace);
       VisibleRows visible = service.visibleRows(query.caller, route);
+      hidesShards = visible.hidesShards();
       if (!visible.schema().equals(query.schema)) {
         if (onSchemaChange != null) {
           onSchemaChange.run();
@@ -95,7 +97,7 @@ final class Execution implements ShardService.Call {
           query.compiled.slotValues(query.text, arguments.parameters(), visible.filterValues());
       choice = ShardChoice.of(arguments.target(), query, values, route, visible);
       trace.routed(choice.via(), values);
-      attempt = new Attempt(query, route, values, choice.via(), visible.hidesShards());
+      attempt = new Attempt(query, route, values, choice.via());
     } catch (RuntimeException | OutOfMemoryError e) {
       fail(explain(e));
       return;
@@ -120,6 +122,13 @@ final class Execution implements ShardService.Call {
     if (cancelled) {
       call.cancel();
     }
+  }
+
+  /** The statistics get the true route, and the caller only what it may know. */
+  private QueryResult shown(QueryResult result) {
+    return hidesShards && result instanceof QueryResult.Answer answer
+        ? answer.withoutRoute()
+        : result;
   }
 
   private long deadlineNanos() {
@@ -152,15 +161,9 @@ final class Execution implements ShardService.Call {
     private final RoutingTable.Route route;
     private final List<@Nullable Object> slotValues;
     private final Via via;
-    private final boolean hidesShards;
 
     Attempt(
-        PreparedQuery query,
-        RoutingTable.Route route,
-        List<@Nullable Object> slotValues,
-        Via via,
-        boolean hidesShards) {
-      this.hidesShards = hidesShards;
+        PreparedQuery query, RoutingTable.Route route, List<@Nullable Object> slotValues, Via via) {
       this.query = query;
       this.route = route;
       this.slotValues = slotValues;
@@ -213,7 +216,7 @@ final class Execution implements ShardService.Call {
 
     private void replied(List<Integer> shards, ShardReply reply) {
       if (reply instanceof ShardReply.Rows rows) {
-        QueryResult.Answer answer =
+        onResult.accept(
             new QueryResult.Answer(
                 route.version(),
                 via,
@@ -221,8 +224,7 @@ final class Execution implements ShardService.Call {
                 rows.columns(),
                 query.compiled.types(rows.columns()),
                 rows.rows(),
-                TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos));
-        onResult.accept(hidesShards ? answer.withoutRoute() : answer);
+                TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos)));
         return;
       }
       ShardReply.Failure failure = (ShardReply.Failure) reply;
