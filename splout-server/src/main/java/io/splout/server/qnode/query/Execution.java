@@ -126,9 +126,7 @@ final class Execution implements ShardService.Call {
 
   /** The statistics get the true route, and the caller only what it may know. */
   private QueryResult shown(QueryResult result) {
-    return hidesShards && result instanceof QueryResult.Answer answer
-        ? answer.withoutRoute()
-        : result;
+    return hidesShards ? result.withoutRoute() : result;
   }
 
   private long deadlineNanos() {

@@ -7,6 +7,9 @@ import java.util.List;
 
 /** How one run of a query ended. */
 public sealed interface QueryResult {
+  /** Returns the same result, for a caller who may not learn which shards were asked. */
+  QueryResult withoutRoute();
+
   /**
    * The whole result, from one version.
    *
@@ -22,11 +25,18 @@ public sealed interface QueryResult {
       ByteBuffer rows,
       long millis)
       implements QueryResult {
-    /** Returns the same rows, for a caller who may not learn where they came from. */
-    Answer withoutRoute() {
+    @Override
+    public Answer withoutRoute() {
       return new Answer(version, Via.SQL, List.of(), columns, types, rows, millis);
     }
   }
 
-  record Failed(ErrorCode code, String message) implements QueryResult {}
+  record Failed(ErrorCode code, String message) implements QueryResult {
+    @Override
+    public Failed withoutRoute() {
+      return code == ErrorCode.UNAVAILABLE
+          ? new Failed(code, "The cluster cannot answer this query now. Try again.")
+          : this;
+    }
+  }
 }

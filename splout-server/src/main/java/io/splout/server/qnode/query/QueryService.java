@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.splout.error.ErrorCode;
 import io.splout.error.SploutException;
 import io.splout.server.auth.Caller;
+import io.splout.server.auth.CustomerGrant;
 import io.splout.server.process.HeapBudget;
 import io.splout.server.process.metrics.Metrics;
 import io.splout.server.qnode.merge.CrossShardQueries;
@@ -179,6 +180,13 @@ public final class QueryService implements AutoCloseable {
   }
 
   static void requireReader(Caller caller, String tablespace) {
+    CustomerGrant grant = caller.grant();
+    if (grant != null && !caller.mayQuery(tablespace)) {
+      throw new SploutException(
+          ErrorCode.FORBIDDEN,
+          "The token is for the tablespace '%.100s', and may not read the tablespace '%.100s'."
+              .formatted(grant.tablespace(), tablespace));
+    }
     if (!caller.mayQuery(tablespace)) {
       throw new SploutException(
           ErrorCode.FORBIDDEN,

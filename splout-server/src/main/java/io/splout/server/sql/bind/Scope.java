@@ -41,7 +41,7 @@ record Scope(Block block, boolean seesAliases, @Nullable Scope outer, CteScope c
         if (source.isFiltered && ROW_IDS.contains(name.column().folded())) {
           throw RestrictedReads.refusal(
               "rowid, which also counts the rows that the token hides",
-              "Use a column of the table.");
+              "Use a column of the table, and LIKE in place of its search table.");
         }
         if (source.kind() != Source.Kind.DERIVED && ROW_IDS.contains(name.column().folded())) {
           return new Bound.RowId(name);
