@@ -85,8 +85,10 @@ public final class HttpServer implements AutoCloseable {
     HttpConfiguration http = new HttpConfiguration();
     http.setRequestHeaderSize(MAX_HEADER_BYTES);
     http.setSendServerVersion(false);
-    // Jetty caches each connection's headers. Without this, it would replace a token with an
-    // earlier one that differs only in case.
+    // By default, Jetty caches each connection's headers. A proxy sends many customers' tokens over
+    // one connection, and filling the cache with them costs more than it saves.
+    http.setHeaderCacheSize(0);
+    // Jetty also has a fixed cache of common headers, which must not change the case of a value.
     http.setHeaderCacheCaseSensitive(true);
     // Quick queries run on the selector threads, so there is one for each core.
     connector =
