@@ -174,7 +174,14 @@ public final class Benchmark implements Callable<Integer> {
     if (parts.contains(Part.SHARES)) {
       new FairShares(bench, data, length, report).measure(builds);
     }
-    if (!EnumSet.of(Part.CUSTOMERS, Part.SHARES, Part.STAGES, Part.SHARDS, Part.BUILD, Part.SCALE, Part.SHAPES)
+    if (!EnumSet.of(
+            Part.CUSTOMERS,
+            Part.SHARES,
+            Part.STAGES,
+            Part.SHARDS,
+            Part.BUILD,
+            Part.SCALE,
+            Part.SHAPES)
         .containsAll(parts)) {
       builds.generate(Data.COUPONS);
       if (postgres.isPresent() && anyOf(parts, Part.SERVE, Part.LARGE)) {

@@ -45,7 +45,8 @@ record FairShares(Workbench bench, Data data, Benchmark.Length length, Report re
     String own = tokens.get(0);
     LookUps lookUps = new LookUps(shell.qnodeUrl(), own, expectedClients());
     lookUps.millis(1);
-    report.table("A look-up across shards, ms", "Median", "Slowest", "Heavy queries: answered", "failed");
+    report.table(
+        "A look-up across shards, ms", "Median", "Slowest", "Heavy queries: answered", "failed");
     time("Alone", lookUps, List.of());
     time(
         "Beside six connections of another token",

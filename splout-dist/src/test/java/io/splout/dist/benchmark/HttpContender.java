@@ -26,6 +26,7 @@ record HttpContender(
     implements Contender {
   private static final HttpClient CLIENT =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
   /** What every script for wrk has: it numbers the threads, and counts the failures. */
   private static final String COUNTING =
       """
@@ -77,7 +78,8 @@ record HttpContender(
         CLIENT.send(
             request.timeout(Duration.ofSeconds(30)).build(), HttpResponse.BodyHandlers.ofString());
     if (response.statusCode() != 200 || Json.MAPPER.readTree(response.body()).hasNonNull("error")) {
-      throw new IOException(response.uri() + " answered " + response.statusCode() + ": " + response.body());
+      throw new IOException(
+          response.uri() + " answered " + response.statusCode() + ": " + response.body());
     }
     return Json.MAPPER.readTree(response.body());
   }
