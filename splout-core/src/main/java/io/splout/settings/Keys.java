@@ -30,6 +30,8 @@ public final class Keys {
   public static final Setting<Integer> CUSTOMER_RATE = Setting.count("auth.customer.rate", 100, 1);
   public static final Setting<Integer> CUSTOMER_CONCURRENCY =
       Setting.count("auth.customer.concurrency", 32, 1);
+  public static final Setting<Integer> CUSTOMER_CONNECTIONS =
+      Setting.count("auth.customer.connections", 50, 1);
   public static final Setting<Optional<String>> CLUSTER_SECRET =
       Setting.optional("auth.cluster.secret");
   public static final Setting<Optional<String>> PREVIOUS_CLUSTER_SECRET =

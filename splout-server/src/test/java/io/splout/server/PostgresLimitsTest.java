@@ -131,7 +131,7 @@ class PostgresLimitsTest {
 
   @Test
   void hangingUpCancelsTheQuery() throws Exception {
-    String cancelled = "query_errors_total{code=\"cancelled\"}";
+    String cancelled = "query_errors_total{code=\"cancelled\",tablespace=\"shop\"}";
     double before = metric(cancelled);
     try (RawClient client = RawClient.open(port, "shop")) {
       client.parse("", RawClient.ENDLESS).sync();
@@ -222,6 +222,7 @@ class PostgresLimitsTest {
     return bytes;
   }
 
+  /** A counter has no line until it first counts, which reads as zero here. */
   private double metric(String name) throws Exception {
     HttpRequest request = HttpRequest.newBuilder(URI.create(node.qnodeUrl() + "/metrics")).build();
     String prefix = "splout_qnode_" + name + " ";
@@ -230,7 +231,6 @@ class PostgresLimitsTest {
         .lines()
         .filter(line -> line.startsWith(prefix))
         .mapToDouble(line -> Double.parseDouble(line.substring(prefix.length())))
-        .findAny()
-        .orElseThrow();
+        .sum();
   }
 }

@@ -220,7 +220,7 @@ final class PgConnection extends AbstractConnection.NonBlocking implements Conne
   private boolean start() {
     Startup.Outcome outcome = Objects.requireNonNull(startup).step();
     if (outcome instanceof Startup.Admitted client) {
-      key = server.join(this);
+      key = server.join(this, client.caller());
       Login login =
           new Login(client.caller(), client.database(), client.settings(), key.processId());
       session = new Session(login, server.queries, server.budget, out, this::wake);

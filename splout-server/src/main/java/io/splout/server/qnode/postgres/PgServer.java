@@ -1,5 +1,6 @@
 package io.splout.server.qnode.postgres;
 
+import io.splout.server.auth.Caller;
 import io.splout.server.auth.Credentials;
 import io.splout.server.http.HttpServer;
 import io.splout.server.process.HeapBudget;
@@ -41,7 +42,7 @@ public final class PgServer extends AbstractConnectionFactory {
   /** The numbers that a client must give to cancel a session's query. */
   record CancelKey(int processId, int secret) {}
 
-  private record Member(CancelKey key, PgConnection connection) {}
+  private record Member(CancelKey key, PgConnection connection, Caller caller) {}
 
   final PgQueries queries;
   final Credentials credentials;
@@ -53,6 +54,7 @@ public final class PgServer extends AbstractConnectionFactory {
   final @Nullable SslConnectionFactory tls;
 
   private final int maxSessions;
+  private final int maxSessionsOfCustomer;
   private final SecureRandom random = new SecureRandom();
   private final Map<Integer, Member> sessions = new ConcurrentHashMap<>();
   private final AtomicInteger connections = new AtomicInteger();
@@ -73,6 +75,7 @@ public final class PgServer extends AbstractConnectionFactory {
     this.credentials = credentials;
     tls = keys == null ? null : new SslConnectionFactory(keys, PROTOCOL);
     maxSessions = settings.get(Keys.MAX_POSTGRES_CONNECTIONS);
+    maxSessionsOfCustomer = settings.get(Keys.CUSTOMER_CONNECTIONS);
     long longestParse = (long) settings.get(Keys.MAX_SQL_BYTES) + PARSE_OVERHEAD;
     maxMessageBytes =
         (int) Math.min(1 << 29, Math.max(settings.get(Keys.MAX_BODY_BYTES), longestParse));
@@ -116,7 +119,7 @@ public final class PgServer extends AbstractConnectionFactory {
   }
 
   /** Gives a connection one of the places for sessions, or throws if none is free. */
-  synchronized CancelKey join(PgConnection connection) {
+  synchronized CancelKey join(PgConnection connection, Caller caller) {
     if (draining) {
       throw new PgError(SqlState.CANNOT_CONNECT_NOW, "the database system is shutting down");
     } else if (sessions.size() >= maxSessions) {
@@ -124,13 +127,24 @@ public final class PgServer extends AbstractConnectionFactory {
           SqlState.TOO_MANY_CONNECTIONS,
           "sorry, too many clients already. Close some, or raise %s (%d)."
               .formatted(Keys.MAX_POSTGRES_CONNECTIONS.key(), maxSessions));
+    } else if (caller.grant() != null && sessionsOf(caller) >= maxSessionsOfCustomer) {
+      throw new PgError(
+          SqlState.TOO_MANY_CONNECTIONS,
+          "too many connections for this customer. Close some, or raise %s (%d)."
+              .formatted(Keys.CUSTOMER_CONNECTIONS.key(), maxSessionsOfCustomer));
     }
     // The process id is random too, so a cancel that reaches another QNode finds no session.
     CancelKey key;
     do {
       key = new CancelKey(random.nextInt(1, Integer.MAX_VALUE), random.nextInt());
-    } while (sessions.putIfAbsent(key.processId, new Member(key, connection)) != null);
+    } while (sessions.putIfAbsent(key.processId, new Member(key, connection, caller)) != null);
     return key;
+  }
+
+  private long sessionsOf(Caller customer) {
+    return sessions.values().stream()
+        .filter(member -> member.caller.name().equals(customer.name()))
+        .count();
   }
 
   void leave(CancelKey key) {

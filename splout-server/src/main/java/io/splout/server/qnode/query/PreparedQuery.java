@@ -1,12 +1,10 @@
 package io.splout.server.qnode.query;
 
 import io.splout.server.auth.Caller;
-import io.splout.server.rpc.ShardService;
 import io.splout.server.sql.bind.Dialect;
 import io.splout.server.sql.bind.TablespaceSchema;
 import io.splout.server.sql.plan.CompiledQuery;
 import io.splout.server.sql.syntax.QueryText;
-import java.util.function.Consumer;
 
 /**
  * A query that a caller is allowed to run, ready to be executed any number of times. It outlives
@@ -41,16 +39,5 @@ public final class PreparedQuery {
   /** Returns the same query for another caller, who must be allowed to run it as it is. */
   PreparedQuery sentBy(Caller sender) {
     return new PreparedQuery(service, sender, tablespace, dialect, text, schema, compiled);
-  }
-
-  /**
-   * Starts the query, and never blocks or throws.
-   *
-   * @param onResult runs exactly once, on any thread, and possibly before this returns
-   */
-  public ShardService.Call execute(Arguments arguments, Consumer<QueryResult> onResult) {
-    Execution execution = service.newExecution(caller, tablespace, text.sql(), arguments, onResult);
-    execution.start(this);
-    return execution;
   }
 }

@@ -35,6 +35,27 @@ class RateLimitedAnswersTest {
   private String url;
 
   @Test
+  void oneCustomerCannotTakeAllConnections() throws Exception {
+    try (TestCluster cluster = new TestCluster(folder)) {
+      cluster.set("auth.jwt.secret", Jwts.SECRET).set("auth.admin.token", "boss");
+      url =
+          cluster
+              .set("auth.customer.connections", 1)
+              .start("node", Role.QNODE, Role.DNODE)
+              .qnodeUrl();
+      try (Connection first = connect("ann");
+          Connection other = connect("bob")) {
+        assertThatThrownBy(() -> connect("ann"))
+            .hasMessageContaining("auth.customer.connections")
+            .isInstanceOfSatisfying(
+                SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("53300"));
+        assertThat(first.isValid(5) && other.isValid(5)).isTrue();
+      }
+      await().ignoreExceptions().untilAsserted(() -> connect("ann").close());
+    }
+  }
+
+  @Test
   void aCustomersQueriesAtOnceAreCountedOverBothProtocols() throws Exception {
     try (TestCluster cluster = new TestCluster(folder)) {
       cluster.set("auth.jwt.secret", Jwts.SECRET).set("auth.admin.token", "boss");
