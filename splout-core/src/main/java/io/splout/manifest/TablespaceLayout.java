@@ -22,6 +22,16 @@ public final class TablespaceLayout {
     return shard + ".db";
   }
 
+  /** Returns the name in {@link #STORE} of the file that holds a replicated table. */
+  public static String tableFile(int number) {
+    return "table-" + number + ".db";
+  }
+
+  /** Returns the name in {@link #STORE} of the changes that the last update made to a shard. */
+  public static String changesFile(int shard) {
+    return shard + ".changes.gz";
+  }
+
   /** Refuses any engine but SQLite. */
   public static void checkEngine(String engine) {
     if (!engine.equals(ENGINE)) {

@@ -87,7 +87,7 @@ public final class TablespaceSchema {
     List<Manifest.Table> kept =
         tables.values().stream()
             .filter(table -> visible.containsKey(SqlNames.fold(table.name())))
-            .map(table -> table.withRows(-1))
+            .map(Manifest.Table::withoutCounts)
             .toList();
     return new TablespaceSchema(kept, declaredViews, visible);
   }
