@@ -1,5 +1,6 @@
 // Starts the deploy of one tablespace from a folder that the cluster can read.
 
+import { SploutError } from "../splout.js";
 import { get, post } from "./api.js";
 import { changeButton, confirmDialog } from "./changes.js";
 import { h } from "./dom.js";
@@ -51,7 +52,11 @@ export function deployForm(changes, tablespace) {
     // A redeploy must not lose copies or init statements because a field was left alone.
     const replication = copies.valueAsNumber || (serving?.replication ?? 1);
     const initStatements = keepInit.checked ? (serving?.initStatements ?? []) : [];
-    const { version } = await post("/api/deploy", [{ ...request, replication, initStatements }]);
+    const version = await startDeploy({ ...request, replication, initStatements });
+    if (version === undefined) {
+      await changes.report(() => ({ tone: "warn", text: "Nothing was deployed." }));
+      return;
+    }
     // Without a folder, pressing Enter once more cannot start the same deploy again.
     folder.value = "";
     await changes.report((deploys) => news(deploys, version, initStatements));
@@ -66,6 +71,28 @@ export function deployForm(changes, tablespace) {
     }
   });
   return form;
+}
+
+/**
+ * Asks before it forces a deploy that the comparison with the live version refuses.
+ * @param {{tablespace: string} & Record<string, unknown>} request
+ * @returns {Promise<number | undefined>} The new version, or undefined if the user declined.
+ */
+async function startDeploy(request) {
+  try {
+    return (await post("/api/deploy", [request])).version;
+  } catch (error) {
+    if (!(error instanceof SploutError && error.code === "deploy_refused")) {
+      throw error;
+    }
+    const agreed = await confirmDialog({
+      title: `Replace the live version of ${request.tablespace}?`,
+      // The differences stand between the refusal's opening line and its advice on forcing.
+      consequences: [...error.message.split("\n").slice(1, -1), "The new version's checks must still pass."],
+      action: "Deploy anyway",
+    });
+    return agreed ? (await post("/api/deploy", [{ ...request, force: true }])).version : undefined;
+  }
 }
 
 /** @param {string} name */

@@ -17,6 +17,8 @@ import { bytes, count } from "./format.js";
  * @property {string} message
  * @property {Progress[]} dnodes
  * @property {unknown[]} uploads
+ * @property {string[]} changes
+ * @property {{tablespace: string, name: string, number: number, checks: number} | null} checking
  *
  * @typedef {{startedAt: number, sources: string[], status: Status}} Deploy
  */
@@ -72,7 +74,7 @@ export function render(container, { query, signal }) {
  * @param {Changes<Deploy[]>} changes
  */
 function card({ startedAt, sources, status }, changes) {
-  const { version, state, tablespaces, message } = status;
+  const { version, state, tablespaces, message, checking } = status;
   return h(
     "article",
     { class: "card deploy", id: `deploy-${version}` },
@@ -94,6 +96,12 @@ function card({ startedAt, sources, status }, changes) {
       ),
     ),
     message ? h("p", { class: state === "FAILED" ? "reason" : "muted" }, message) : "",
+    status.changes.length > 0
+      ? h("ul", { class: "muted", "aria-label": "Differences" }, ...status.changes.map((text) => h("li", {}, text)))
+      : "",
+    checking
+      ? h("p", {}, `Running check ${checking.number} of ${checking.checks}, '${checking.name}' of ${checking.tablespace}…`)
+      : "",
     status.uploads.length > 0
       ? h("p", { class: "muted" }, "Waiting for the deploy command to upload shards.")
       : "",

@@ -46,7 +46,9 @@ public final class SploutClient {
 
   /**
    * Switches to all the tablespaces at once, and returns when a QNode answers from the new version.
-   * A deploy that fails or is cancelled throws with the code {@code CONFLICT}.
+   * A deploy that fails or is cancelled throws with the code {@code CONFLICT}. One that the
+   * comparison with the live version refuses throws {@code DEPLOY_REFUSED}: see {@link
+   * DeployRequest#forced}.
    */
   public DeployStatus deploy(List<DeployRequest> tablespaces, Consumer<DeployStatus> onProgress) {
     return awaitDeploy(startDeploy(tablespaces), onProgress);

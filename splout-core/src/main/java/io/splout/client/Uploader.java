@@ -106,7 +106,9 @@ final class Uploader implements AutoCloseable {
         ended.tablespaces(),
         message.toString().strip(),
         ended.dnodes(),
-        ended.uploads());
+        ended.uploads(),
+        ended.changes(),
+        ended.checking());
   }
 
   /** Why a shard cannot be sent, however often it is tried. */

@@ -20,6 +20,8 @@ public enum ErrorCode {
   UNKNOWN_TABLESPACE(404),
   METHOD_NOT_ALLOWED(405),
   CONFLICT(409),
+  /** A deploy would take too much away from the live version, and was not forced. */
+  DEPLOY_REFUSED(409),
   REQUEST_TOO_LARGE(413),
   /** The query passed a limit on rows, bytes or memory. */
   QUERY_TOO_LARGE(422),

@@ -75,6 +75,8 @@ public final class Keys {
       Setting.count("qnode.versions.per.tablespace", 10, 1);
   public static final Setting<Integer> DEPLOY_STALL_MILLIS =
       Setting.count("qnode.deploy.stall.timeout", 120_000, 1000);
+  public static final Setting<Integer> DEPLOY_CHECK_MILLIS =
+      Setting.count("qnode.deploy.check.timeout", 600_000, 1);
   public static final Setting<Integer> REPAIR_GRACE_MILLIS =
       Setting.count("qnode.repair.grace", 60_000, 0);
   public static final Setting<Integer> DELETE_DELAY_MILLIS =

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param replicationMap where to put each shard at first; the cluster chooses if it is absent
  * @param upload whether the caller will send the shards that the deploy's status asks for
  * @param checksums of every shard, for a folder without a manifest
+ * @param force whether to go on although the comparison with the live version objects. The
+ *     tablespace's checks run all the same.
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record DeployRequest(
@@ -27,7 +29,34 @@ public record DeployRequest(
     @Nullable Integer replication,
     @Nullable Manifest manifest,
     @Nullable Boolean upload,
-    @Nullable List<Checksum> checksums) {
+    @Nullable List<Checksum> checksums,
+    @Nullable Boolean force) {
+
+  /** A request that is not forced. */
+  public DeployRequest(
+      @Nullable String tablespace,
+      @Nullable String dataUri,
+      @Nullable List<PartitionMap.Entry> partitionMap,
+      @Nullable List<ReplicationEntry> replicationMap,
+      @Nullable List<String> initStatements,
+      @Nullable String engine,
+      @Nullable Integer replication,
+      @Nullable Manifest manifest,
+      @Nullable Boolean upload,
+      @Nullable List<Checksum> checksums) {
+    this(
+        tablespace,
+        dataUri,
+        partitionMap,
+        replicationMap,
+        initStatements,
+        engine,
+        replication,
+        manifest,
+        upload,
+        checksums,
+        null);
+  }
 
   /** A shard's file as the caller sees it. */
   public record Checksum(int shard, long bytes, @Nullable String sha256) {}
@@ -36,5 +65,21 @@ public record DeployRequest(
   public static DeployRequest of(String tablespace, String dataUri, int replication) {
     return new DeployRequest(
         tablespace, dataUri, null, null, null, null, replication, null, null, null);
+  }
+
+  /** Returns the same request with {@code force} set. */
+  public DeployRequest forced() {
+    return new DeployRequest(
+        tablespace,
+        dataUri,
+        partitionMap,
+        replicationMap,
+        initStatements,
+        engine,
+        replication,
+        manifest,
+        upload,
+        checksums,
+        true);
   }
 }

@@ -31,15 +31,15 @@ class ServeFileIT {
   @Tag("slow")
   void thePrintedLineWorksAndASecondRunReplacesTheVersion() throws Exception {
     try (Shell shell = new Shell(folder)) {
-      assertThat(serveAndAsk(shell, "Zip;town;n\n00601;O'Neil;1\n"))
+      assertThat(serveAndAsk(shell, "Zip;town;n\n00601;O'Neil;1\n", "Deploying order"))
           .contains("[\"Zip\",\"town\",\"n\"]", "[[\"00601\",\"O'Neil\",1]]");
-      assertThat(serveAndAsk(shell, "zip,town\n7,\"it's $HOME `a` \"\"&+%\\!\"\n"))
+      assertThat(serveAndAsk(shell, "zip,town\n7,\"it's $HOME `a` \"\"&+%\\!\"\n", "the column order.n is gone (forced)"))
           .contains("[[7,\"it's $HOME `a` \\\"&+%\\\\!\"]]");
     }
   }
 
   /** The table is named by a keyword. */
-  private String serveAndAsk(Shell shell, String text) throws Exception {
+  private String serveAndAsk(Shell shell, String text, String progress) throws Exception {
     Path file = Files.writeString(folder.resolve("Order.CSV"), text);
     Shell.Running serve = shell.startSplout("serve", "Order.CSV", "--key", "ZIP", "--key", "town");
     await()
@@ -51,6 +51,7 @@ class ServeFileIT {
         .contains("  psql postgresql://127.0.0.1:" + shell.port("QNODE") + "/order\n")
         .contains(Files.readString(folder.resolve("data/served/order.json")));
     assertThat(folder.resolve("data/served/scratch")).doesNotExist();
+    assertThat(serve.err()).contains(progress);
     assertThat(file).hasContent(text);
     String curl = serve.out().substring(serve.out().indexOf("curl "));
     String answer = shell.run("sh", "-c", curl).succeeded();

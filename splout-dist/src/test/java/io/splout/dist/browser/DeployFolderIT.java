@@ -1,5 +1,7 @@
 package io.splout.dist.browser;
 
+import org.openqa.selenium.Keys;
+import io.splout.wire.DeployRequest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.splout.dist.DeployForm;
@@ -62,6 +64,30 @@ class DeployFolderIT extends BrowserTest {
     Files.write(damaged.resolve("store/0.db"), bytes);
     submit("damaged", damaged);
     awaitText("main", "does not match its checksum. It is damaged");
+  }
+
+  @Test
+  void aVersionThatLosesAColumnNeedsAConfirmation() throws Exception {
+    allowConsoleError("status of 409");
+    String live = SampleTablespace.write(folder.resolve("wide"), 1, "wide");
+    Path manifest = folder.resolve("wide/manifest.json");
+    String wider = "\"columns\":[{\"name\":\"<b>price</b>\",\"type\":\"long\"},";
+    Files.writeString(manifest, Files.readString(manifest).replace("\"columns\":[", wider));
+    server.qnode().deploy(DeployRequest.of("narrowed", live, 1));
+    SampleTablespace.write(folder.resolve("narrow"), 1, "narrow");
+
+    open("/#/deploys?tablespace=narrowed");
+    find("[name=folder]").sendKeys(folder.resolve("narrow").toString(), Keys.ENTER);
+    awaitText("dialog", "narrowed: the column items.<b>price</b> is gone.");
+    screenshot("deploy-refused");
+    awaitText("dialog button", "Go back").click();
+    awaitText(".outcome", "Nothing was deployed");
+    server.qnode().assertServes("narrowed", "wide");
+
+    find("[name=folder]").sendKeys(Keys.ENTER);
+    awaitText("dialog button", "Deploy anyway").click();
+    awaitText("#ended .deploy li", "is gone (forced).");
+    server.qnode().assertServes("narrowed", "narrow");
   }
 
   private String submit(String tablespace, Object path) {

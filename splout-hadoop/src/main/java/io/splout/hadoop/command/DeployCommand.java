@@ -79,6 +79,12 @@ final class DeployCommand implements Callable<Integer> {
       description = "A JSON list of what to deploy, in place of --root.")
   private @Nullable String configFile;
 
+  @Option(
+      names = "--force",
+      description =
+          "Deploys although the comparison with the live version objects. Checks still run.")
+  private boolean force;
+
   @Mixin private HadoopOptions hadoop;
   @Mixin private CommonOptions common;
   @Spec private CommandSpec command;
@@ -97,6 +103,7 @@ final class DeployCommand implements Callable<Integer> {
         .printf(
             "Deployed %s as version %d.%n",
             String.join(", ", status.tablespaces()), status.version());
+    status.changes().forEach(change -> command.commandLine().getErr().println("  " + change));
     if (!status.message().isEmpty()) {
       command.commandLine().getErr().println(status.message());
     }
@@ -107,7 +114,10 @@ final class DeployCommand implements Callable<Integer> {
     PrintWriter err = command.commandLine().getErr();
     try (ProgressDisplay display = ProgressDisplay.on(err)) {
       return deployer.deploy(
-          specs, new DeployProgress(display), note -> display.print(() -> err.println(note)));
+          specs,
+          force,
+          new DeployProgress(display),
+          note -> display.print(() -> err.println(note)));
     }
   }
 

@@ -31,16 +31,21 @@ public final class Deployer {
    * Returns once the QNode answers from the new version, and throws if the deploy fails. The deploy
    * is cancelled if the process is told to end meanwhile.
    *
+   * @param force whether to go on although the comparison with the live versions objects
    * @param notes receives messages for the user: that the cluster has too few DNodes, or how a
    *     cancelled deploy ended
    */
   public DeployStatus deploy(
-      List<DeploySpec> specs, Consumer<DeployStatus> onProgress, Consumer<String> notes)
+      List<DeploySpec> specs,
+      boolean force,
+      Consumer<DeployStatus> onProgress,
+      Consumer<String> notes)
       throws IOException {
     FolderShards files = new FolderShards(conf);
     List<DeployRequest> requests = new ArrayList<>();
     for (DeploySpec spec : specs) {
-      requests.add(request(spec, files));
+      DeployRequest request = request(spec, files);
+      requests.add(force ? request.forced() : request);
     }
     noteTooFewDNodes(specs, notes);
     try (CancelOnExit guard = new CancelOnExit(client, notes)) {

@@ -81,8 +81,35 @@ class ProgressTest {
         .containsExactly("Deploy 4: 3 of 5 shard copies in place, 1.5 MB fetched.");
   }
 
+  @Test
+  void aDeploysLogNamesTheCheckThatRuns() {
+    DeployProgress progress = new DeployProgress(new PlainLines(new PrintWriter(err), clock));
+    DeployStatus.Checking check = new DeployStatus.Checking("shop", "has totals", 2, 3);
+    for (; seconds.get() < 20; seconds.incrementAndGet()) {
+      progress.accept(
+          new DeployStatus(
+              4,
+              DeployStatus.State.RUNNING,
+              List.of("shop"),
+              "",
+              List.of(),
+              List.of(),
+              List.of(),
+              check));
+    }
+    assertThat(err.toString().lines())
+        .containsExactly("Deploy 4: running check 2 of 3, 'has totals' of shop.");
+  }
+
   private static DeployStatus deploy(Progress... dnodes) {
     return new DeployStatus(
-        4, DeployStatus.State.RUNNING, List.of("shop"), "", List.of(dnodes), List.of());
+        4,
+        DeployStatus.State.RUNNING,
+        List.of("shop"),
+        "",
+        List.of(dnodes),
+        List.of(),
+        List.of(),
+        null);
   }
 }

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param source the URI of the folder that holds the shard files
  * @param uploadOffered whether the client that started the deploy can upload those files to DNodes
  *     that cannot read the folder
+ * @param generatedAs the tablespace's name in its manifest, or null if that is not known
+ * @param checks what must hold of the version before it goes live
  */
 public record Contents(
     String source,
@@ -27,7 +29,9 @@ public record Contents(
     List<Manifest.Table> tables,
     List<Manifest.View> views,
     Map<Integer, ShardFile> shards,
-    List<String> initStatements) {
+    List<String> initStatements,
+    @Nullable String generatedAs,
+    List<Manifest.Check> checks) {
 
   /**
    * What is known about one shard's file.
@@ -41,8 +45,9 @@ public record Contents(
   }
 
   public Contents {
-    // The property is optional in a stored catalog.
+    // These properties are optional in a stored catalog.
     views = views == null ? List.of() : views;
+    checks = checks == null ? List.of() : checks;
     shards = Collections.unmodifiableMap(new TreeMap<>(shards));
   }
 
@@ -52,6 +57,15 @@ public record Contents(
 
   public Contents withShards(Map<Integer, ShardFile> changed) {
     return new Contents(
-        source, uploadOffered, partitionMap, keyTypes, tables, views, changed, initStatements);
+        source,
+        uploadOffered,
+        partitionMap,
+        keyTypes,
+        tables,
+        views,
+        changed,
+        initStatements,
+        generatedAs,
+        checks);
   }
 }

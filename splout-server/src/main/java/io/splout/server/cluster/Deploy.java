@@ -1,7 +1,9 @@
 package io.splout.server.cluster;
 
 import io.splout.wire.DeployStatus.State;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One attempt to switch one or more tablespaces to a new version, all at the same moment.
@@ -11,6 +13,7 @@ import java.util.List;
  * @param changedAt when the deploy ended or, while it runs, when it was last seen to advance
  * @param progress a number that changes whenever the deploy's DNodes advance. Only its changes have
  *     a meaning.
+ * @param review if the JSON lacks it, it is {@link Review#NONE}
  */
 public record Deploy(
     long version,
@@ -19,7 +22,12 @@ public record Deploy(
     State state,
     String outcome,
     long changedAt,
-    long progress) {
+    long progress,
+    Review review) {
+
+  public Deploy {
+    review = review == null ? Review.NONE : review;
+  }
 
   /** The request behind a deploy: which QNode took it, when, and what it asked for. */
   public record Origin(String qnode, long at, List<String> tablespaces, List<String> sources) {}
@@ -28,15 +36,35 @@ public record Deploy(
     return state == State.RUNNING;
   }
 
+  /** Returns the checks of all the staged versions, in the order in which they run. */
+  public List<StagedCheck> checks() {
+    List<StagedCheck> all = new ArrayList<>();
+    for (Version each : staged) {
+      each.contents().checks().forEach(check -> all.add(new StagedCheck(each, all.size(), check)));
+    }
+    return all;
+  }
+
+  /** Returns the check that should run now. There is none while shards are being copied. */
+  public Optional<StagedCheck> awaitedCheck() {
+    return review.checking()
+        ? checks().stream().skip(review.checksPassed()).findFirst()
+        : Optional.empty();
+  }
+
   public Deploy withStaged(List<Version> changed) {
-    return new Deploy(version, origin, changed, state, outcome, changedAt, progress);
+    return new Deploy(version, origin, changed, state, outcome, changedAt, progress, review);
   }
 
   public Deploy advanced(long newProgress, long now) {
-    return new Deploy(version, origin, staged, state, outcome, now, newProgress);
+    return new Deploy(version, origin, staged, state, outcome, now, newProgress, review);
+  }
+
+  public Deploy reviewed(Review changed, long now) {
+    return new Deploy(version, origin, staged, state, outcome, now, progress, changed);
   }
 
   public Deploy ended(State end, String why, long now) {
-    return new Deploy(version, origin, List.of(), end, why, now, 0);
+    return new Deploy(version, origin, List.of(), end, why, now, 0, review.withChecking(false));
   }
 }

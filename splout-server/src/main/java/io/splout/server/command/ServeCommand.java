@@ -108,7 +108,9 @@ final class ServeCommand extends NodeCommand {
     Node node = start(settings);
     err.println("Deploying " + name + "...");
     commands.run(
-        command("deploy", List.of("-q", node.qnodeUrl(), "-root", out.toString(), "-ts", name)));
+        command(
+            "deploy",
+            List.of("-q", node.qnodeUrl(), "-root", out.toString(), "-ts", name, "--force")));
     Path saved = Files.move(draft, scratch.resolveSibling(name + ".json"), REPLACE_EXISTING);
     Path rejects = out.resolve(name).resolve(REJECTS);
     Path keptRejects = scratch.resolveSibling(name + "." + REJECTS);

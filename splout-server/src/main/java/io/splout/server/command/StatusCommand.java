@@ -189,8 +189,12 @@ final class StatusCommand implements Callable<Integer> {
   }
 
   private static String note(DeployStatus deploy) {
+    DeployStatus.Checking check = deploy.checking();
+    if (check != null) {
+      return "check %d of %d: %s".formatted(check.number(), check.checks(), check.name());
+    }
     return deploy.state() != DeployStatus.State.RUNNING
-        ? deploy.message()
+        ? deploy.message().replaceAll("\\n *", " ")
         : "%d of %d copies"
             .formatted(
                 deploy.dnodes().stream().mapToInt(DeployStatus.Progress::shardsDone).sum(),

@@ -14,6 +14,7 @@ import io.splout.server.qnode.admin.ClusterRoutes;
 import io.splout.server.qnode.admin.DeployRoutes;
 import io.splout.server.qnode.admin.OpenApi;
 import io.splout.server.qnode.admin.RecoveryRoutes;
+import io.splout.server.qnode.check.CheckRunner;
 import io.splout.server.qnode.http.QueryRoutes;
 import io.splout.server.qnode.postgres.PgServer;
 import io.splout.server.qnode.query.CatalogQueries;
@@ -135,6 +136,9 @@ public final class QNode implements AutoCloseable {
     RoleRoute.addTo(routes);
     WebFiles.addTo(routes);
     control.start();
+    resources
+        .add(new CheckRunner(http.name(), control, control::hasView, queries, settings))
+        .start();
     http.start();
   }
 

@@ -22,6 +22,12 @@ public record ShardRequest(
     int timeoutMillis,
     String caller,
     @Nullable ReadOnlySql checked) {
+  /**
+   * The {@code caller} of a deploy's checks. Their time limit is the QNode's alone, and a DNode
+   * does not shorten it. No token gives a caller this name.
+   */
+  public static final String DEPLOY_CHECK = "deploy-check";
+
   /** Makes a request from no caller in particular, whose SQL the DNode has yet to check. */
   public ShardRequest(
       ShardId shard,

@@ -118,7 +118,10 @@ public final class ShardEngine implements ShardService, AutoCloseable {
 
   @Override
   public Call query(ShardRequest request, Consumer<ShardReply> onReply) {
-    long timeout = Math.min(request.timeoutMillis(), limits.millis());
+    long timeout =
+        request.caller().equals(ShardRequest.DEPLOY_CHECK)
+            ? request.timeoutMillis()
+            : Math.min(request.timeoutMillis(), limits.millis());
     long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(timeout);
     RunningQuery running;
     try {

@@ -110,7 +110,9 @@ class LargeReportTest {
     Map<Integer, ShardFile> unknown = new HashMap<>();
     map.shards().forEach(shard -> unknown.put(shard, ShardFile.UNKNOWN));
     Contents contents =
-        new Contents("file:/x", false, map, List.of(), List.of(), List.of(), unknown, List.of());
+        new Contents(
+            "file:/x", false, map, List.of(), List.of(), List.of(), unknown, List.of(), null,
+            List.of());
     Map<String, Map<Integer, ShardFile>> real =
         Map.of("a", files(shards), "b", files(shards), "c", files(shards));
     Placement none = new Placement(Map.of(), Map.of(), Map.of());

@@ -17,8 +17,8 @@ import java.util.TreeSet;
 
 /**
  * Decides whether a running deploy commits, fails or keeps running. A deploy commits once every
- * DNode chosen for it reports its shards and is reached. It fails if one of them reports a problem,
- * if they stall, or if there is no DNode to choose.
+ * DNode chosen for it reports its shards and is reached, and its checks have then passed. It fails
+ * if one of them reports a problem, if they stall, or if there is no DNode to choose.
  */
 final class DeployJudge {
   private final Members members;
@@ -60,7 +60,13 @@ final class DeployJudge {
         }
       }
     }
-    if (unplaced) {
+    boolean checking =
+        !unplaced && awaited.isEmpty() && deploy.review().checksPassed() < deploy.checks().size();
+    if (checking != deploy.review().checking()) {
+      // A deploy that loses a DNode during its checks goes back to copying.
+      return catalog.withDeploy(deploy.reviewed(deploy.review().withChecking(checking), now));
+    }
+    if (unplaced || checking) {
       return catalog;
     }
     return awaited.isEmpty() ? commit(catalog, deploy) : watchForStall(catalog, deploy, awaited);
@@ -122,6 +128,15 @@ final class DeployJudge {
       return catalog.withDeploy(
           deploy.withStaged(deploy.staged().stream().map(this::withAgreedChecksums).toList()));
     }
+    // An earlier deploy may have gone live since this one was first compared.
+    Differences differences = new Differences(catalog, deploy.staged(), deploy.review().forced());
+    if (differences.refuse()) {
+      return fail(
+          catalog,
+          deploy,
+          differences.refusal(
+              "Another version went live meanwhile, and this one differs from it:"));
+    }
     Catalog next = catalog;
     StringBuilder outcome = new StringBuilder();
     for (Version staged : deploy.staged()) {
@@ -156,7 +171,8 @@ final class DeployJudge {
           makeCurrent(
               next, measured ? staged.withContents(staged.contents().withShards(files)) : staged);
     }
-    next = next.withDeploy(deploy.ended(State.FINISHED, outcome.toString().strip(), now));
+    Deploy compared = deploy.reviewed(deploy.review().withChanges(differences.summary()), now);
+    next = next.withDeploy(compared.ended(State.FINISHED, outcome.toString().strip(), now));
     for (Version staged : deploy.staged()) {
       next =
           Operations.supersede(next, staged.tablespace(), deploy.version(), "a newer deploy", now);

@@ -9,6 +9,7 @@ import io.splout.server.cluster.Deploy;
 import io.splout.server.cluster.Members;
 import io.splout.server.cluster.Placement;
 import io.splout.server.cluster.Reach;
+import io.splout.server.cluster.Review;
 import io.splout.server.cluster.Tablespace;
 import io.splout.server.cluster.Version;
 import io.splout.wire.DeployStatus.State;
@@ -31,12 +32,22 @@ public final class Operations {
    * One tablespace of a deploy request, checked and ready to be staged.
    *
    * @param wish the copies that the request asked for. The controller places the rest.
+   * @param force whether to go on although the comparison with the live version objects
    */
-  public record Candidate(String tablespace, int replication, Contents contents, Placement wish) {}
+  public record Candidate(
+      String tablespace, int replication, Contents contents, Placement wish, boolean force) {
+    /** Creates a candidate that is not forced. */
+    public Candidate(String tablespace, int replication, Contents contents, Placement wish) {
+      this(tablespace, replication, contents, wish, false);
+    }
+  }
 
   private Operations() {}
 
-  /** Starts a deploy, whose number is the {@code lastVersion} of the returned catalog. */
+  /**
+   * Starts a deploy, whose number is the {@code lastVersion} of the returned catalog. It is refused
+   * if the comparison with a live version objects, and that tablespace is not forced.
+   */
   public static Catalog deploy(
       Catalog catalog, List<Candidate> candidates, String qnode, long now) {
     if (catalog.deploys().stream().filter(Deploy::running).count() >= MAX_RUNNING_DEPLOYS) {
@@ -51,13 +62,23 @@ public final class Operations {
         candidates.stream()
             .map(c -> new Version(c.tablespace(), id, now, c.replication(), c.contents(), c.wish()))
             .toList();
+    List<String> forced =
+        candidates.stream().filter(Candidate::force).map(Candidate::tablespace).toList();
+    Differences differences = new Differences(catalog, staged, forced);
+    if (differences.refuse()) {
+      throw new SploutException(
+          ErrorCode.DEPLOY_REFUSED,
+          differences.refusal(
+              "Nothing was deployed, because of these differences from the live version:"));
+    }
+    Review review = new Review(forced, differences.summary(), false, 0);
     Deploy.Origin origin =
         new Deploy.Origin(
             qnode,
             now,
             staged.stream().map(Version::tablespace).toList(),
             staged.stream().map(version -> version.contents().source()).toList());
-    return catalog.withDeploy(new Deploy(id, origin, staged, State.RUNNING, "", now, 0));
+    return catalog.withDeploy(new Deploy(id, origin, staged, State.RUNNING, "", now, 0, review));
   }
 
   /**

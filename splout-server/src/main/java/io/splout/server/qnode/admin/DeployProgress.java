@@ -2,6 +2,7 @@ package io.splout.server.qnode.admin;
 
 import io.splout.server.cluster.Deploy;
 import io.splout.server.cluster.Members;
+import io.splout.server.cluster.StagedCheck;
 import io.splout.server.cluster.Version;
 import io.splout.wire.DeployStatus;
 import io.splout.wire.DeployStatus.Progress;
@@ -41,7 +42,17 @@ public final class DeployProgress {
         deploy.origin().tablespaces(),
         deploy.outcome(),
         List.copyOf(dnodes.values()),
-        DeployUploads.needed(deploy, members));
+        DeployUploads.needed(deploy, members),
+        deploy.review().changes(),
+        deploy.awaitedCheck().map(check -> checking(deploy, check)).orElse(null));
+  }
+
+  private static DeployStatus.Checking checking(Deploy deploy, StagedCheck check) {
+    return new DeployStatus.Checking(
+        check.version().tablespace(),
+        check.check().name(),
+        check.index() + 1,
+        deploy.checks().size());
   }
 
   private static void add(Map<String, Progress> dnodes, Progress more) {

@@ -67,7 +67,11 @@ final class DeployValidator {
       List<ReplicationEntry> wishes = withoutNulls(request.replicationMap(), "replicationMap");
       candidates.add(
           new Candidate(
-              name, replication(request, wishes), contents, wish(wishes, contents, dnodes)));
+              name,
+              replication(request, wishes),
+              contents,
+              wish(wishes, contents, dnodes),
+              Boolean.TRUE.equals(request.force())));
     }
     return candidates;
   }
@@ -110,7 +114,8 @@ final class DeployValidator {
                 .formatted(MAX_SHARDS_WITHOUT_MANIFEST));
       }
       addChecksums(request, shards);
-      return new Contents(source, upload, map, List.of(), List.of(), List.of(), shards, init);
+      return new Contents(
+          source, upload, map, List.of(), List.of(), List.of(), shards, init, null, List.of());
     }
     manifest
         .shards()
@@ -129,7 +134,9 @@ final class DeployValidator {
         manifest.tables(),
         manifest.views(),
         shards,
-        init);
+        init,
+        manifest.name(),
+        manifest.checks());
   }
 
   private static void addChecksums(DeployRequest request, Map<Integer, ShardFile> shards) {

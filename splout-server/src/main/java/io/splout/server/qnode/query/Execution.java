@@ -10,6 +10,7 @@ import io.splout.server.rpc.ShardRequest;
 import io.splout.server.rpc.ShardService;
 import io.splout.server.sql.plan.Plan;
 import io.splout.server.sql.plan.Step;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -29,9 +30,13 @@ import org.slf4j.LoggerFactory;
 final class Execution implements ShardService.Call {
   private static final Logger LOG = LoggerFactory.getLogger(Execution.class);
 
+  /** A version that is not live yet, and how long a query on it may take. */
+  record Staged(RoutingTable.Route route, Duration timeout) {}
+
   private final QueryService service;
   private final Arguments arguments;
-  private final QueryTrace trace;
+  private final @Nullable QueryTrace trace;
+  private final @Nullable Staged staged;
   private final long startNanos;
   private final Consumer<QueryResult> onResult;
   private final @Nullable Runnable onSchemaChange;
@@ -58,6 +63,19 @@ final class Execution implements ShardService.Call {
     this.trace = trace;
     startNanos = trace.startNanos;
     this.onResult = trace.recording(arguments.encoding(), result -> onResult.accept(shown(result)));
+    staged = null;
+  }
+
+  /** Creates a run that keeps to one staged version, and leaves no trace. */
+  Execution(
+      QueryService service, Arguments arguments, Staged staged, Consumer<QueryResult> onResult) {
+    this.service = service;
+    this.arguments = arguments;
+    this.staged = staged;
+    this.onResult = onResult;
+    startNanos = System.nanoTime();
+    trace = null;
+    onSchemaChange = null;
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Each outcome ends the query or sends it on.
@@ -79,8 +97,11 @@ final class Execution implements ShardService.Call {
     Attempt attempt;
     ShardChoice choice;
     try {
-      trace.compiled(query);
-      RoutingTable.Route route = service.routeOf(query.tablespace);
+      if (trace != null) {
+        trace.compiled(query);
+      }
+      RoutingTable.Route route =
+          staged == null ? service.routeOf(query.tablespace) : staged.route();
       VisibleRows visible = service.visibleRows(query.caller, route);
       hidesShards = visible.hidesShards();
       if (!visible.schema().equals(query.schema)) {
@@ -96,7 +117,9 @@ final class Execution implements ShardService.Call {
       List<@Nullable Object> values =
           query.compiled.slotValues(query.text, arguments.parameters(), visible.filterValues());
       choice = ShardChoice.of(arguments.target(), query, values, route, visible);
-      trace.routed(choice.via(), values);
+      if (trace != null) {
+        trace.routed(choice.via(), values);
+      }
       attempt = new Attempt(query, route, values, choice.via());
     } catch (RuntimeException | OutOfMemoryError e) {
       fail(explain(e));
@@ -130,7 +153,7 @@ final class Execution implements ShardService.Call {
   }
 
   private long deadlineNanos() {
-    return startNanos + service.timeoutNanos;
+    return startNanos + (staged == null ? service.timeoutNanos : staged.timeout().toNanos());
   }
 
   private void fail(ShardReply.Failure failure) {
@@ -240,7 +263,7 @@ final class Execution implements ShardService.Call {
      * holder of one of the shards. It tells whether it did.
      */
     private boolean restartIfMoved(List<Integer> shards) {
-      RoutingTable.Route now = service.findRoute(query.tablespace);
+      RoutingTable.Route now = staged == null ? service.findRoute(query.tablespace) : route;
       boolean moved =
           now == null
               || now.version() != route.version()

@@ -14,19 +14,24 @@ import io.splout.server.qnode.replica.RoutingTable;
 import io.splout.server.qnode.statistics.FinishedQuery;
 import io.splout.server.qnode.statistics.QueryMonitor;
 import io.splout.server.qnode.statistics.SlowQueryLog;
+import io.splout.server.rpc.ShardRequest;
 import io.splout.server.rpc.ShardService;
 import io.splout.server.sql.bind.Dialect;
 import io.splout.server.sql.bind.TablespaceSchema;
 import io.splout.server.sql.plan.CompiledQuery;
+import io.splout.server.sql.syntax.Parameters;
 import io.splout.server.sql.syntax.QueryText;
 import io.splout.server.sqlite.Merger;
 import io.splout.settings.Keys;
 import io.splout.settings.Settings;
+import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -76,10 +81,19 @@ public final class QueryService implements AutoCloseable {
    */
   public CompletableFuture<PreparedQuery> prepare(
       Caller caller, String tablespace, String sql, Dialect dialect) {
+    return prepare(caller, tablespace, sql, dialect, this::routeOf);
+  }
+
+  private CompletableFuture<PreparedQuery> prepare(
+      Caller caller,
+      String tablespace,
+      String sql,
+      Dialect dialect,
+      Function<String, RoutingTable.Route> routes) {
     try {
       requireReader(caller, tablespace);
       checkSize(sql);
-      RoutingTable.Route route = routeOf(tablespace);
+      RoutingTable.Route route = routes.apply(tablespace);
       return prepare(
           caller, tablespace, QueryText.of(sql), dialect, visibleRows(caller, route).schema());
     } catch (RuntimeException e) {
@@ -132,6 +146,26 @@ public final class QueryService implements AutoCloseable {
     Execution execution =
         newExecution(caller, tablespace, sql, arguments, permit.releasedBefore(onResult));
     execution.startWhenPrepared(prepare(caller, tablespace, sql, dialect));
+    return execution;
+  }
+
+  /**
+   * Runs one of a deploy's checks on a version that callers cannot see yet. It gives {@link
+   * ShardRequest.Encoding#VALUES}, and stays out of the callers' statistics. Like {@link #query},
+   * it never blocks or throws, and gives exactly one result.
+   */
+  public ShardService.Call check(
+      String tablespace,
+      RoutingTable.Route staged,
+      String sql,
+      Duration timeout,
+      Consumer<QueryResult> onResult) {
+    Caller caller = new Caller(Caller.Rank.READER, Set.of(), ShardRequest.DEPLOY_CHECK, null);
+    Arguments arguments =
+        new Arguments(Parameters.NONE, new Target.Unstated(), ShardRequest.Encoding.VALUES);
+    Execution execution =
+        new Execution(this, arguments, new Execution.Staged(staged, timeout), onResult);
+    execution.startWhenPrepared(prepare(caller, tablespace, sql, Dialect.SQLITE, name -> staged));
     return execution;
   }
 

@@ -38,7 +38,7 @@ public final class RoutingTables {
     return names;
   }
 
-  private static RoutingTable.Route route(Version version, Members members) {
+  public static RoutingTable.Route route(Version version, Members members) {
     Contents contents = version.contents();
     Map<Integer, List<String>> replicas = new HashMap<>();
     Map<Integer, List<String>> standbys = new HashMap<>();

@@ -103,6 +103,7 @@ public final class Splout03Shapes {
             + " - Started for "
             + String.join(", ", origin.tablespaces())
             + ".");
+    log.addAll(deploy.review().changes());
     for (DeployStatus.Progress progress : DeployProgress.of(deploy, members).dnodes()) {
       log.add(
           "%s has %d of %d shards (%d bytes)."
@@ -112,6 +113,9 @@ public final class Splout03Shapes {
                   progress.shards(),
                   progress.bytesDone()));
     }
+    deploy
+        .awaitedCheck()
+        .ifPresent(next -> log.add("Running the check '" + next.check().name() + "'."));
     if (!deploy.running()) {
       log.add(
           "%s - %s. %s"

@@ -1,6 +1,7 @@
 package io.splout.server.cluster.controller;
 
 import io.splout.key.PartitionMap;
+import io.splout.manifest.Manifest;
 import io.splout.server.cluster.Contents;
 import io.splout.server.cluster.Contents.ShardFile;
 import io.splout.server.cluster.Placement;
@@ -20,6 +21,15 @@ final class Candidates {
    * without a manifest.
    */
   static Candidate of(String name, int replication, int shards, IntToLongFunction size) {
+    return of(name, replication, shards, size, List.of());
+  }
+
+  static Candidate of(
+      String name,
+      int replication,
+      int shards,
+      IntToLongFunction size,
+      List<Manifest.Check> checks) {
     Map<Integer, ShardFile> files = new HashMap<>();
     for (int shard = 0; shard < shards; shard++) {
       long bytes = size.applyAsLong(shard);
@@ -29,7 +39,16 @@ final class Candidates {
     PartitionMap map = PartitionMap.ofBounds(Collections.nCopies(shards - 1, "k"));
     Contents contents =
         new Contents(
-            "file:/" + name, false, map, List.of(), List.of(), List.of(), files, List.of());
+            "file:/" + name,
+            false,
+            map,
+            List.of(),
+            List.of(),
+            List.of(),
+            files,
+            List.of(),
+            null,
+            checks);
     return new Candidate(name, replication, contents, new Placement(Map.of(), Map.of(), Map.of()));
   }
 }

@@ -1,9 +1,11 @@
 package io.splout.server.cluster.controller;
 
+import io.splout.manifest.Manifest;
 import io.splout.server.cluster.Catalog;
 import io.splout.server.cluster.Contents.ShardFile;
 import io.splout.server.cluster.Deploy;
 import io.splout.server.cluster.Members;
+import io.splout.server.cluster.StagedCheck;
 import io.splout.server.cluster.Version;
 import io.splout.server.dnode.ModelDNode;
 import io.splout.server.rpc.ShardId;
@@ -27,6 +29,8 @@ final class Promises {
   private final Map<Long, List<String>> begun = new HashMap<>();
   private final Map<Long, State> outcomes = new HashMap<>();
   private final Set<Long> overtaken = new HashSet<>();
+  private final Set<String> passedChecks = new HashSet<>();
+  private int checkedCommits;
 
   static void require(boolean holds, String promise, Object subject) {
     if (!holds) {
@@ -36,6 +40,27 @@ final class Promises {
 
   Collection<State> outcomes() {
     return outcomes.values();
+  }
+
+  /** Returns how many versions that have checks went live. */
+  int checkedCommits() {
+    return checkedCommits;
+  }
+
+  void checked(StagedCheck check, boolean holds) {
+    if (holds) {
+      passedChecks.add(check.version().key() + check.check().name());
+    }
+  }
+
+  private void requireChecked(Version version) {
+    for (Manifest.Check check : version.contents().checks()) {
+      require(
+          passedChecks.contains(version.key() + check.name()),
+          "A version goes live only after each of its checks has passed",
+          check);
+    }
+    checkedCommits += version.contents().checks().isEmpty() ? 0 : 1;
   }
 
   void begun(long id, List<String> tablespaces) {
@@ -79,6 +104,7 @@ final class Promises {
         require(!overtaken.contains(deploy.version()), "An overtaken deploy never commits", deploy);
         for (Version version : deploy.staged()) {
           requireHeld(version, before, seen, fetched);
+          requireChecked(version);
           serving.put(version.tablespace(), version.id());
           overtake(version.tablespace(), version.id());
         }

@@ -1,11 +1,13 @@
 package io.splout.server.cluster.controller;
 
 import io.splout.error.SploutException;
+import io.splout.manifest.Manifest;
 import io.splout.server.cluster.Catalog;
 import io.splout.server.cluster.ClusterView;
 import io.splout.server.cluster.DNodeReport;
 import io.splout.server.cluster.Members;
 import io.splout.server.cluster.QNodeReport;
+import io.splout.server.cluster.StagedCheck;
 import io.splout.server.cluster.Tablespace;
 import io.splout.server.cluster.Version;
 import io.splout.server.cluster.controller.Operations.Candidate;
@@ -24,6 +26,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Simulates a cluster under one seeded schedule of requests and faults, in ticks of one second.
@@ -66,6 +69,10 @@ final class Simulation implements ModelDNode.Surroundings {
   private final List<Members> views = new ArrayList<>(List.of(Members.NONE));
   private final Set<ShardId> fetched = new HashSet<>();
   private final Map<ShardId, Integer> destroyedAt = new HashMap<>();
+
+  /** The checks that each QNode has started, by what it knew then. Their results may come late. */
+  private final Map<String, List<StagedCheck>> runningChecks = new TreeMap<>();
+
   private Catalog catalog = Catalog.empty("cluster");
   private ModelDNode.Supply source = ModelDNode.Supply.DONE;
   private long connectedAt;
@@ -123,6 +130,10 @@ final class Simulation implements ModelDNode.Surroundings {
     return promises.outcomes();
   }
 
+  int checkedCommits() {
+    return promises.checkedCommits();
+  }
+
   boolean hadLastingCuts() {
     return hadLastingCuts;
   }
@@ -131,6 +142,7 @@ final class Simulation implements ModelDNode.Surroundings {
     int lastTick = tick + TICKS_TO_REST;
     lastActivity = tick;
     while (tick - lastActivity < QUIET_TICKS
+        || catalog.deploys().stream().anyMatch(deploy -> deploy.review().checking())
         || catalog.versions().anyMatch(v -> !v.placement().setbacks().isEmpty())) {
       Promises.require(tick < lastTick, "Moves end", catalog);
       advance();
@@ -193,6 +205,7 @@ final class Simulation implements ModelDNode.Surroundings {
     }
     QNODES.forEach(this::report);
     views.add(new Members(reports, Members.LiveQNode.inOrderOf(qnodes), connectedAt));
+    QNODES.forEach(this::runChecks);
     // A tick has no controller while a new one takes over, and two while the old one has not heard
     // that it was replaced.
     for (int count = !isDue() ? 0 : random.nextInt(5) == 0 ? 2 : 1; count > 0; count--) {
@@ -203,6 +216,29 @@ final class Simulation implements ModelDNode.Surroundings {
         store(next);
       }
     }
+  }
+
+  /** A QNode that is cut off keeps its results until it is back, unless it dies and loses them. */
+  private void runChecks(String qnode) {
+    if (random.nextInt(10) == 0) {
+      runningChecks.remove(qnode);
+    } else if (qnodeCutOffUntil.getOrDefault(qnode, 0) <= tick && isDue()) {
+      for (StagedCheck check : runningChecks.getOrDefault(qnode, List.of())) {
+        boolean holds = check.check().sql().equals("true");
+        promises.checked(check, holds);
+        Catalog next = DeployChecks.record(catalog, check, holds ? null : "gave false.", now());
+        if (!next.equals(catalog)) {
+          store(next);
+        }
+      }
+      runningChecks.put(qnode, DeployChecks.dueOn(qnode, catalog, staleView()));
+    }
+  }
+
+  private List<Manifest.Check> someChecks() {
+    return IntStream.range(0, Math.max(0, random.nextInt(6) - 3))
+        .mapToObj(n -> new Manifest.Check("check " + n, String.valueOf(random.nextInt(6) > 0)))
+        .toList();
   }
 
   private boolean isDue() {
@@ -259,7 +295,8 @@ final class Simulation implements ModelDNode.Surroundings {
               name,
               1 + random.nextInt(3),
               1 + random.nextInt(6),
-              shard -> unit * (1 + random.nextInt(3))));
+              shard -> unit * (1 + random.nextInt(3)),
+              someChecks()));
     }
     catalog = Operations.deploy(catalog, candidates, "q1", now());
     promises.begun(catalog.lastVersion(), chosen);

@@ -34,6 +34,7 @@ class SimulationTest {
   private static void runWhile(IntPredicate wanted) {
     Map<State, Integer> outcomes = new TreeMap<>();
     int endedCut = 0;
+    int checkedCommits = 0;
     int seed = 0;
     for (; wanted.test(seed); seed++) {
       Simulation simulation = new Simulation(seed);
@@ -42,6 +43,7 @@ class SimulationTest {
       } catch (AssertionError | RuntimeException e) {
         throw new AssertionError("Seed " + seed + ": " + e.getMessage(), e);
       }
+      checkedCommits += simulation.checkedCommits();
       endedCut += simulation.hadLastingCuts() ? 1 : 0;
     }
     System.out.printf(
@@ -49,6 +51,7 @@ class SimulationTest {
     // Schedules in which nothing happens would keep every promise too, so check that things did
     // happen.
     assertThat(endedCut).isGreaterThan(seed / 5);
+    assertThat(checkedCommits).isGreaterThan(seed / 10);
     for (State end : List.of(State.FINISHED, State.FAILED, State.CANCELLED)) {
       assertThat(outcomes.get(end)).as(end.name()).isGreaterThan(seed / 5);
     }

@@ -54,7 +54,9 @@ class CatalogStoreTest {
         .forEach(
             s -> files.put(s, new Contents.ShardFile(1L, s, Sha256.of(s.toString().getBytes()))));
     Contents contents =
-        new Contents("file:/x", false, map, List.of(), List.of(), List.of(), files, List.of());
+        new Contents(
+            "file:/x", false, map, List.of(), List.of(), List.of(), files, List.of(), null,
+            List.of());
     ZooKeeperSession session = connect(zookeeper.address());
     CatalogStore store = new CatalogStore(session);
 

@@ -47,7 +47,9 @@ class ClusterSummaryTest {
         id,
         0,
         1,
-        new Contents("file:/t", false, map, List.of(), List.of(), List.of(), files, List.of()),
+        new Contents(
+            "file:/t", false, map, List.of(), List.of(), List.of(), files, List.of(), null,
+            List.of()),
         new Placement(Map.of(0, List.of(new Placement.Copy("d:1", false))), Map.of(), Map.of()));
   }
 

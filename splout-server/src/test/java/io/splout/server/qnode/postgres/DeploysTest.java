@@ -138,6 +138,7 @@ class DeploysTest {
         List.of(KeyType.STRING),
         List.of(table),
         List.of(new Manifest.Shard(0, 1, Files.size(file), Sha256.of(Files.readAllBytes(file)))));
-    new TestQNode(node.qnodeUrl()).deploy(DeployRequest.of("shop", "file:" + file.getParent(), 1));
+    new TestQNode(node.qnodeUrl())
+        .deploy(DeployRequest.of("shop", "file:" + file.getParent(), 1).forced());
   }
 }
