@@ -33,7 +33,11 @@ class ServeFileIT {
     try (Shell shell = new Shell(folder)) {
       assertThat(serveAndAsk(shell, "Zip;town;n\n00601;O'Neil;1\n", "Deploying order"))
           .contains("[\"Zip\",\"town\",\"n\"]", "[[\"00601\",\"O'Neil\",1]]");
-      assertThat(serveAndAsk(shell, "zip,town\n7,\"it's $HOME `a` \"\"&+%\\!\"\n", "the column order.n is gone (forced)"))
+      assertThat(
+              serveAndAsk(
+                  shell,
+                  "zip,town\n7,\"it's $HOME `a` \"\"&+%\\!\"\n",
+                  "the column order.n is gone (forced)"))
           .contains("[[7,\"it's $HOME `a` \\\"&+%\\\\!\"]]");
     }
   }

@@ -1,16 +1,16 @@
 package io.splout.dist.browser;
 
-import org.openqa.selenium.Keys;
-import io.splout.wire.DeployRequest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.splout.dist.DeployForm;
 import io.splout.dist.Shell;
 import io.splout.testing.SampleTablespace;
+import io.splout.wire.DeployRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.openqa.selenium.Keys;
 
 /** What the deploy form answers to the folders that an operator may give it. */
 class DeployFolderIT extends BrowserTest {
