@@ -133,8 +133,8 @@ final class Uploader implements AutoCloseable {
         failure =
             new SploutException(
                 ErrorCode.BAD_INPUT,
-                "Cannot upload shard %d of %s: %s"
-                    .formatted(upload.shard(), upload.tablespace(), e.getMessage()),
+                "Cannot upload %s of %s: %s"
+                    .formatted(upload.file(), upload.tablespace(), e.getMessage()),
                 e);
       }
     } finally {
@@ -143,13 +143,13 @@ final class Uploader implements AutoCloseable {
   }
 
   private void send(DeployUpload upload) throws IOException, InterruptedException {
-    long size = files.size(upload.tablespace(), upload.shard());
+    long size = files.size(upload.tablespace(), upload.file());
     Receipt receipt = post(upload, size, 0, new byte[0]);
     long offset = receipt.received();
     if (offset >= size) {
       return;
     }
-    try (InputStream input = files.open(upload.tablespace(), upload.shard())) {
+    try (InputStream input = files.open(upload.tablespace(), upload.file())) {
       input.skipNBytes(offset);
       while (offset < size && receipt.received() == offset) {
         Thread.sleep(receipt.pauseMillis());
@@ -170,7 +170,7 @@ final class Uploader implements AutoCloseable {
             .formatted(
                 version,
                 QNodeConnection.segment(upload.tablespace()),
-                upload.shard(),
+                QNodeConnection.segment(upload.file()),
                 QNodeConnection.segment(upload.dnode()),
                 size,
                 offset);

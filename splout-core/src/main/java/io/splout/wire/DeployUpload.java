@@ -1,11 +1,16 @@
 package io.splout.wire;
 
+import org.jspecify.annotations.Nullable;
+
 /**
- * A shard that no DNode can get by itself, and the DNode to send it to.
+ * A file that no DNode can get by itself, and the DNode to send it to.
  *
+ * @param shard the shard's number, or null if the file is a replicated table's
+ * @param file the file's name in the folder's {@code store}
  * @param reason why that DNode cannot read the version's folder
  */
-public record DeployUpload(String tablespace, int shard, String dnode, String reason) {
+public record DeployUpload(
+    String tablespace, @Nullable Integer shard, String file, String dnode, String reason) {
   public static final int MAX_PIECE_BYTES = 1 << 20;
 
   /**

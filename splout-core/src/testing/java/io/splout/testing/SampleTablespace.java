@@ -14,6 +14,7 @@ import java.sql.PreparedStatement;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -59,6 +60,43 @@ public final class SampleTablespace {
             KEYS);
     describe(folder, "sample", map, List.of(KeyType.STRING), List.of(items), files);
     return "file:" + store;
+  }
+
+  /**
+   * Gives a written folder the replicated table {@code notes(note)}, of one row, in its own file.
+   */
+  public static void addNotes(Path folder, String note) throws Exception {
+    Path file = folder.resolve("store/table-0.db");
+    try (Connection sqlite = DriverManager.getConnection("jdbc:sqlite:" + file);
+        Statement statement = sqlite.createStatement()) {
+      statement.execute("PRAGMA synchronous = OFF");
+      statement.execute("CREATE TABLE notes (note TEXT)");
+      try (PreparedStatement insert = sqlite.prepareStatement("INSERT INTO notes VALUES (?)")) {
+        insert.setString(1, note);
+        insert.execute();
+      }
+    }
+    Manifest manifest =
+        Manifest.parse(Files.readAllBytes(folder.resolve("manifest.json")), "the manifest");
+    List<Manifest.Table> tables = new ArrayList<>(manifest.tables());
+    tables.add(
+        new Manifest.Table(
+            "notes",
+            Schema.parse("note:string").columns(),
+            true,
+            List.of(),
+            true,
+            List.of(),
+            1,
+            Map.of(),
+            List.of(),
+            null,
+            null,
+            new Manifest.TableFile(0, Files.size(file), Sha256.of(Files.readAllBytes(file)))));
+    PartitionMap map =
+        Json.read(
+            Files.readAllBytes(folder.resolve("partition-map")), PartitionMap.class, "the map");
+    describe(folder, manifest.name(), map, manifest.keyTypes(), tables, manifest.shards());
   }
 
   /** Writes the partition map, and the manifest that belongs with it. */

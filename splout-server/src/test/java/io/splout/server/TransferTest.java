@@ -13,6 +13,7 @@ import io.splout.key.PartitionMap;
 import io.splout.manifest.Manifest;
 import io.splout.manifest.Sha256;
 import io.splout.server.process.Folders;
+import io.splout.server.rpc.ShardId;
 import io.splout.testing.Ports;
 import io.splout.testing.SampleTablespace;
 import io.splout.testing.TestQNode;
@@ -242,7 +243,7 @@ class TransferTest {
     first.close();
     dnodes--;
     Folders.delete(folder.resolve("v1"));
-    Files.delete(cluster.shardFiles("a").get(0).resolveSibling("init-statements.json"));
+    Files.delete(cluster.shardFiles("a").get(0).resolveSibling("setup.json"));
 
     dnode("a");
 
@@ -306,14 +307,14 @@ class TransferTest {
   private ShardFiles laptop() {
     return new ShardFiles() {
       @Override
-      public long size(String tablespace, int shard) throws IOException {
-        return Files.size(source("laptop", shard));
+      public long size(String tablespace, String file) throws IOException {
+        return Files.size(source("laptop", 0).resolveSibling(file));
       }
 
       @Override
-      public InputStream open(String tablespace, int shard) throws IOException {
-        uploaded.add(shard);
-        return Files.newInputStream(source("laptop", shard));
+      public InputStream open(String tablespace, String file) throws IOException {
+        uploaded.add(ShardId.ofFile(tablespace, 0, file).shard());
+        return Files.newInputStream(source("laptop", 0).resolveSibling(file));
       }
     };
   }

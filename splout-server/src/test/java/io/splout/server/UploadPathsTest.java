@@ -14,6 +14,7 @@ import io.splout.key.PartitionMap;
 import io.splout.manifest.Manifest;
 import io.splout.server.Node.Role;
 import io.splout.server.process.Resources;
+import io.splout.server.rpc.ShardId;
 import io.splout.testing.Ports;
 import io.splout.testing.SampleTablespace;
 import io.splout.wire.ClusterStatus;
@@ -180,14 +181,14 @@ class UploadPathsTest {
     ShardFiles files =
         new ShardFiles() {
           @Override
-          public long size(String tablespace, int shard) throws IOException {
-            return Files.size(laptop.resolve("store/" + shard + ".db"));
+          public long size(String tablespace, String file) throws IOException {
+            return Files.size(laptop.resolve("store/" + file));
           }
 
           @Override
-          public InputStream open(String tablespace, int shard) throws IOException {
-            uploaded.add(shard);
-            return Files.newInputStream(laptop.resolve("store/" + shard + ".db"));
+          public InputStream open(String tablespace, String file) throws IOException {
+            uploaded.add(ShardId.ofFile(tablespace, 0, file).shard());
+            return Files.newInputStream(laptop.resolve("store/" + file));
           }
         };
     through.awaitDeploy(through.startDeploy(List.of(request)), files, status -> {});

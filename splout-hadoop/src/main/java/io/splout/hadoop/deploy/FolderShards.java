@@ -18,7 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
-/** The shard files in a deploy's folders. */
+/** The shard and table files in a deploy's folders. */
 final class FolderShards implements ShardFiles {
   private final Configuration conf;
   private final Map<String, Path> stores = new ConcurrentHashMap<>();
@@ -32,14 +32,14 @@ final class FolderShards implements ShardFiles {
   }
 
   @Override
-  public long size(String tablespace, int shard) throws IOException {
-    Path file = file(tablespace, shard);
+  public long size(String tablespace, String name) throws IOException {
+    Path file = file(tablespace, name);
     return PlainFiles.fileSystem(file, conf).getFileStatus(file).getLen();
   }
 
   @Override
-  public InputStream open(String tablespace, int shard) throws IOException {
-    Path file = file(tablespace, shard);
+  public InputStream open(String tablespace, String name) throws IOException {
+    Path file = file(tablespace, name);
     return PlainFiles.fileSystem(file, conf).open(file);
   }
 
@@ -47,20 +47,20 @@ final class FolderShards implements ShardFiles {
       throws IOException {
     List<DeployRequest.Checksum> checksums = new ArrayList<>();
     for (int shard : shards) {
-      try (InputStream input = open(tablespace, shard)) {
-        checksums.add(new DeployRequest.Checksum(shard, size(tablespace, shard), Sha256.of(input)));
+      String name = TablespaceLayout.shardFile(shard);
+try (InputStream input = open(tablespace, name)) {
+        checksums.add(new DeployRequest.Checksum(shard, size(tablespace, name), Sha256.of(input)));
       } catch (FileNotFoundException e) {
         throw new SploutException(
             ErrorCode.BAD_INPUT,
-            "Cannot read " + file(tablespace, shard) + ", which the partition map names.",
+            "Cannot read " + file(tablespace, name) + ", which the partition map names.",
             e);
       }
     }
     return checksums;
   }
 
-  private Path file(String tablespace, int shard) {
+  private Path file(String tablespace, String name) {
     return new Path(
-        Objects.requireNonNull(stores.get(tablespace)), TablespaceLayout.shardFile(shard));
-  }
+        Objects.requireNonNull(stores.get(tablespace)), name); }
 }

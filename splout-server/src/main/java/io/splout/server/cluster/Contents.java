@@ -3,6 +3,7 @@ package io.splout.server.cluster;
 import io.splout.key.KeyType;
 import io.splout.key.PartitionMap;
 import io.splout.manifest.Manifest;
+import io.splout.server.rpc.ShardId;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +54,33 @@ public record Contents(
 
   public ShardFile shard(int shard) {
     return Objects.requireNonNull(shards.get(shard));
+  }
+
+  /**
+   * Returns the files of the replicated tables, by the {@linkplain ShardId#numberOfTableFile
+   * numbers in their ids}. A DNode that holds any shard needs all of them.
+   */
+  public Map<Integer, ShardFile> tableFiles() {
+    Map<Integer, ShardFile> files = new TreeMap<>();
+    for (Manifest.Table table : tables) {
+      Manifest.TableFile file = table.file();
+      if (file != null) {
+        files.put(
+            ShardId.numberOfTableFile(file.number()),
+            new ShardFile(table.rows(), file.bytes(), file.sha256()));
+      }
+    }
+    return files;
+  }
+
+  public long tableFileBytes() {
+    return tableFiles().values().stream().mapToLong(ShardFile::bytes).sum();
+  }
+
+  /** Returns what is known of a shard's or a table's file. That is nothing if there is none. */
+  public ShardFile file(ShardId id) {
+    return (id.namesTableFile() ? tableFiles() : shards)
+        .getOrDefault(id.shard(), ShardFile.UNKNOWN);
   }
 
   public Contents withShards(Map<Integer, ShardFile> changed) {

@@ -41,9 +41,10 @@ public record DNodeReport(
    * @param measured the size and checksum that it found for shards whose checksum the catalog does
    *     not know. If there are thousands, it has only the lowest of them.
    * @param problem why it cannot get a shard that it should hold, or null
-   * @param failing the shards that it should hold, and whose last fetch failed
+   * @param failing the shards that it should hold, and whose last fetch failed, or that of a table
+   *     file
    * @param awaited the shards that it can get from neither the source nor a peer, and that it waits
-   *     for the deploying client to upload
+   *     for the deploying client to upload. While it waits for table files, it lists only those.
    * @param outOfReach why it cannot get the awaited shards itself, or null
    */
   public record Holding(

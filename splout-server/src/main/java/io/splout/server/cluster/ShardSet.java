@@ -34,7 +34,7 @@ public final class ShardSet extends AbstractSet<Integer> {
     this.sorted = sorted;
   }
 
-  /** Copies the numbers, none of which may be negative or repeated. */
+  /** Copies the numbers, none of which may be repeated. Only a small set may have negative ones. */
   public static ShardSet copyOf(Collection<Integer> shards) {
     return shards instanceof ShardSet same
         ? same

@@ -6,16 +6,21 @@ import io.splout.server.cluster.Deploy;
 import io.splout.server.cluster.Tablespace;
 import io.splout.server.cluster.Version;
 import io.splout.server.dnode.fetch.FetchTask;
+import io.splout.server.dnode.store.ShardSetup;
 import io.splout.server.dnode.store.StoredShard;
 import io.splout.server.rpc.ShardId;
 import io.splout.wire.DeployStatus.State;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +53,7 @@ final class Assignment {
   private final String dnode;
   private final Map<String, Map<Long, Version>> versions = new HashMap<>();
   private final Map<ShardId, Version> wanted = new LinkedHashMap<>();
+  private final IdentityHashMap<Version, ShardSetup> setups = new IdentityHashMap<>();
 
   Assignment(Catalog catalog, String dnode) {
     this.catalog = catalog;
@@ -74,15 +80,50 @@ final class Assignment {
     return wanted;
   }
 
-  /** Describes how to get a wanted shard. Peers that are known to be missing are left out. */
+  /**
+   * Returns the files that this DNode should have, the most urgent first. Those are the wanted
+   * shards, and the table files of each version of which it should hold a shard, or still keeps
+   * one.
+   */
+  Map<ShardId, Version> wantedFiles(Collection<StoredShard> onDisk) {
+    Map<ShardId, Version> files = new LinkedHashMap<>();
+    Set<Version> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    Consumer<Version> addTableFiles =
+        version -> {
+          if (seen.add(version)) {
+            version
+                .contents()
+                .tableFiles()
+                .keySet()
+                .forEach(n -> files.put(version.shardId(n), version));
+          }
+        };
+    wanted.forEach(
+        (id, version) -> {
+          addTableFiles.accept(version);
+          files.put(id, version);
+        });
+    for (StoredShard shard : onDisk) {
+      Version version = versionOf(shard);
+      if (version != null && !shard.id().namesTableFile()) {
+        addTableFiles.accept(version);
+      }
+    }
+    return files;
+  }
+
+  /** Describes how to get a wanted file. Peers that are known to be missing are left out. */
   FetchTask fetchTask(Version version, int shard) {
-    Set<String> peers = new TreeSet<>(version.placement().dnodes(shard));
+    boolean isTableFile = version.shardId(shard).namesTableFile();
+    Set<String> peers =
+        new TreeSet<>(
+            isTableFile ? version.placement().dnodes() : version.placement().dnodes(shard));
     version
         .placement()
         .surplus()
         .forEach(
             (peer, shards) -> {
-              if (shards.contains(shard)) {
+              if (isTableFile || shards.contains(shard)) {
                 peers.add(peer);
               }
             });
@@ -115,14 +156,24 @@ final class Assignment {
     if (version == null) {
       return false;
     }
-    ShardFile file = version.contents().shards().getOrDefault(id.shard(), ShardFile.UNKNOWN);
+    ShardFile file = version.contents().file(id);
     return shard.sha256().equals(file.sha256())
         && shard.bytes() == file.bytes()
-        && shard.initStatements().equals(version.contents().initStatements())
+        && shard.setup().equals(setupOf(version))
         && catalog
             .deploy(id.version())
             .filter(deploy -> deploy.origin().tablespaces().contains(id.tablespace()))
             .isEmpty();
+  }
+
+  /** Returns whether the shard would be served with other tables than its version lists. */
+  boolean hasOtherTables(StoredShard shard) {
+    Version version = versionOf(shard);
+    return version != null && !shard.setup().tableFiles().equals(setupOf(version).tableFiles());
+  }
+
+  private ShardSetup setupOf(Version version) {
+    return setups.computeIfAbsent(version, listed -> ShardSetup.of(listed.contents()));
   }
 
   private @Nullable Version listed(ShardId id) {
@@ -142,7 +193,7 @@ final class Assignment {
           catalog.deploy(id.version()).filter(d -> d.state() != State.FINISHED).isPresent();
       return neverServed ? Verdict.DELETE_NOW : Verdict.DELETE_LATER;
     }
-    ShardFile file = version.contents().shards().getOrDefault(id.shard(), ShardFile.UNKNOWN);
+    ShardFile file = version.contents().file(id);
     if (file.sha256() != null
         && (!file.sha256().equals(shard.sha256()) || file.bytes() != shard.bytes())) {
       return Verdict.DELETE_NOW;

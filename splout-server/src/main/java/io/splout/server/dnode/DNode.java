@@ -119,8 +119,8 @@ public final class DNode implements AutoCloseable {
     metrics.gauge("queued.queries", "Queries that wait for a thread", engine::queuedQueries);
     metrics.gauge("open.connections", "SQLite connections", engine::openConnections);
     metrics.gauge("result.bytes", "Results being built or sent", budget::held);
-    metrics.gauge("shards", "Shards served", () -> served.all().size());
-    metrics.gauge("shard.bytes", "The size of the shards served", served::bytes);
+    metrics.gauge("shards", "Shards served", () -> served.queryable().size());
+    metrics.gauge("shard.bytes", "The size of the shards and table files", served::bytes);
     metrics.gauge("free.bytes", "Free space in the data folder", store::freeBytes);
     StatusReporter self =
         new StatusReporter(name, http.url(), System.currentTimeMillis(), store, served, shards);

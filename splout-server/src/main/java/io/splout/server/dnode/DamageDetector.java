@@ -82,6 +82,13 @@ final class DamageDetector implements AutoCloseable {
         StoredShard shard = servedShards.get(id);
         if (shard != null && examine(shard, new RateLimiter(0))) {
           clearedAtNanos.put(id, System.nanoTime());
+          if (!id.namesTableFile()) {
+            // The query may have failed in one of the tables that the shard reads.
+            shard
+                .setup()
+                .tableFiles()
+                .forEach(file -> servedShards.suspects().add(id.tableFile(file.number())));
+          }
         }
       }
     }

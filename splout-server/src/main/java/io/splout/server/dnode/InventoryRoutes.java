@@ -25,7 +25,7 @@ record InventoryRoutes(ServedShards servedShards, SavedCatalogs saved) {
 
   private void list(Exchange exchange) throws IOException {
     Map<String, Map<String, Inventory.Held>> shards = new HashMap<>();
-    for (StoredShard shard : servedShards.all()) {
+    for (StoredShard shard : servedShards.queryable()) {
       shards
           .computeIfAbsent(shard.clusterId(), unused -> new HashMap<>())
           .computeIfAbsent(

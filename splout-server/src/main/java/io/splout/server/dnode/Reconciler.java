@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -125,18 +126,17 @@ final class Reconciler implements AutoCloseable {
   private Comparison compare(Assignment current) {
     long changes = servedShards.changes();
     takeOverRecovered(current);
-    deleteUnwanted(current);
+    Map<ShardId, Version> wanted = current.wantedFiles(servedShards.all());
+    deleteUnwanted(current, wanted.keySet());
     List<FetchTask> missing = new ArrayList<>();
-    current
-        .wanted()
-        .forEach(
-            (id, version) -> {
-              if (servedShards.get(id) == null && !servedShards.isBeingDeleted(id)) {
-                missing.add(current.fetchTask(version, id.shard()));
-              }
-            });
+    wanted.forEach(
+        (id, version) -> {
+          if (servedShards.get(id) == null && !servedShards.isBeingDeleted(id)) {
+            missing.add(current.fetchTask(version, id.shard()));
+          }
+        });
     return new Comparison(
-        current, changes, missing, new ReportBuilder(current, servedShards.all()));
+        current, changes, missing, new ReportBuilder(current, servedShards.queryable()));
   }
 
   /** Moves the shards of recovered versions from the old cluster's folder to this cluster's. */
@@ -158,12 +158,19 @@ final class Reconciler implements AutoCloseable {
         });
   }
 
-  private void deleteUnwanted(Assignment current) {
+  private void deleteUnwanted(Assignment current, Set<ShardId> wanted) {
     servedShards.deleteUnusable(shard -> current.verdict(shard) != Verdict.KEEP);
     long now = System.nanoTime();
     Map<ShardId, Long> stillUnwanted = new HashMap<>();
     for (StoredShard shard : servedShards.all()) {
       Verdict verdict = current.verdict(shard);
+      if (verdict == Verdict.KEEP
+          && shard.id().namesTableFile()
+          && current.versionOf(shard) != null
+          && !wanted.contains(shard.id())) {
+        // The last shard that read this table has gone to another DNode.
+        verdict = Verdict.DELETE_LATER;
+      }
       long since = unwantedSince.getOrDefault(shard.id(), now);
       long delay = verdict == Verdict.DELETE_WHEN_SURE ? sureDelayNanos : deleteDelayNanos;
       boolean due = now - since >= delay && now - heardNanos < FRESH_NANOS;
@@ -171,10 +178,14 @@ final class Reconciler implements AutoCloseable {
         servedShards.discard(shard);
       } else if (verdict != Verdict.KEEP) {
         stillUnwanted.put(shard.id(), since);
-      } else if (current.versionOf(shard) == null && current.wanted().containsKey(shard.id())) {
+      } else if (current.versionOf(shard) == null && wanted.contains(shard.id())) {
         // This shard is another cluster's, but has the same version number as one that is wanted
         // now. It makes way for that shard, and its file stays on disk.
         servedShards.displace(shard);
+      } else if (current.hasOtherTables(shard)) {
+        // A catalog from a backup has given this version's number to other data. The file itself
+        // is right, so its fetch only links to it.
+        servedShards.setAside(shard);
       }
     }
     unwantedSince = stillUnwanted;

@@ -7,9 +7,11 @@ import io.splout.server.cluster.ShardSet;
 import io.splout.server.cluster.Version;
 import io.splout.server.dnode.Assignment.Verdict;
 import io.splout.server.dnode.store.StoredShard;
+import io.splout.server.rpc.ShardId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,9 +31,11 @@ final class ReportBuilder {
   private static final int MOST_MEASURED = 4000;
 
   private final Map<String, Holding> onDisk = new TreeMap<>();
+  private final Assignment assignment;
   private int foreignShards;
 
   ReportBuilder(Assignment assignment, Collection<StoredShard> shards) {
+    this.assignment = assignment;
     IdentityHashMap<Version, List<StoredShard>> byVersion = new IdentityHashMap<>();
     for (StoredShard shard : shards) {
       Version version = assignment.versionOf(shard);
@@ -76,12 +80,17 @@ final class ReportBuilder {
       Tally tally = tallies.computeIfAbsent(key, unused -> new Tally());
       tally.bytesArriving += fetch.bytesArrived();
       if (fetch.awaitsUpload()) {
-        tally.awaited.add(fetch.id.shard());
+        (fetch.id.namesTableFile() ? tally.awaitedTableFiles : tally.awaited).add(fetch.id.shard());
         tally.outOfReach = fetches.whySourceFailed(key);
       }
       String problem = fetch.problem;
       if (problem != null) {
-        tally.failing.add(fetch.id.shard());
+        if (!fetch.id.namesTableFile()) {
+          tally.failing.add(fetch.id.shard());
+        } else if (!tally.tableFileFails) {
+          tally.tableFileFails = true;
+          tally.failing.addAll(wantedShardsBeside(fetch.id));
+        }
         tally.problem = tally.problem == null ? problem : tally.problem;
       }
     }
@@ -91,10 +100,19 @@ final class ReportBuilder {
     return new DNodeReport(zone, fetches.workDone(), versions, null, foreignShards, null);
   }
 
+  private List<Integer> wantedShardsBeside(ShardId file) {
+    return assignment.wanted().keySet().stream()
+        .filter(id -> id.version() == file.version() && id.tablespace().equals(file.tablespace()))
+        .map(ShardId::shard)
+        .toList();
+  }
+
   /** Collects the fetches of one version. */
   private static final class Tally {
     final List<Integer> awaited = new ArrayList<>();
-    final List<Integer> failing = new ArrayList<>();
+    final List<Integer> awaitedTableFiles = new ArrayList<>();
+    final Set<Integer> failing = new HashSet<>();
+    boolean tableFileFails;
     long bytesArriving;
     @Nullable String problem;
     @Nullable String outOfReach;
@@ -106,7 +124,7 @@ final class ReportBuilder {
           held.measured(),
           problem,
           ShardSet.copyOf(failing),
-          ShardSet.copyOf(awaited),
+          ShardSet.copyOf(awaitedTableFiles.isEmpty() ? awaited : awaitedTableFiles),
           outOfReach);
     }
   }

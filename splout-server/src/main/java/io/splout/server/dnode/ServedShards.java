@@ -1,18 +1,23 @@
 package io.splout.server.dnode;
 
 import io.splout.error.SploutException;
+import io.splout.server.dnode.store.ShardSetup;
 import io.splout.server.dnode.store.ShardStore;
 import io.splout.server.dnode.store.StoredShard;
 import io.splout.server.rpc.ShardId;
+import io.splout.server.sqlite.AttachedTable;
 import io.splout.server.sqlite.ShardEngine;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
@@ -23,7 +28,8 @@ import org.slf4j.LoggerFactory;
 /**
  * The set of shards that a DNode serves. Shards are added and removed only through this class,
  * which keeps the files in the {@link ShardStore} and the shards open in the {@link ShardEngine} in
- * step.
+ * step. The files of replicated tables are kept here too, and a shard is open only while all of its
+ * version's are there.
  */
 final class ServedShards {
   private static final Logger LOG = LoggerFactory.getLogger(ServedShards.class);
@@ -31,6 +37,7 @@ final class ServedShards {
   private final ShardStore store;
   private final ShardEngine engine;
   private final Map<ShardId, StoredShard> served = new ConcurrentHashMap<>();
+  private final Set<ShardId> lackingTables = new HashSet<>();
   private final Set<ShardId> awaitingDeletion = ConcurrentHashMap.newKeySet();
   private final Map<String, Set<StoredShard>> byChecksum = new HashMap<>();
   private final Map<Path, StoredShard> unusable = new HashMap<>();
@@ -48,7 +55,7 @@ final class ServedShards {
           throw SploutException.badInput(
               "Its file is empty, which SQLite would take for no tables.");
         }
-        engine.check(shard.file(), shard.initStatements());
+        engine.check(shard.file(), shard.setup().initStatements());
         add(shard);
       } catch (SploutException e) {
         LOG.warn("Not serving {}: {}", shard.id(), e.getMessage());
@@ -57,8 +64,16 @@ final class ServedShards {
     }
   }
 
+  /** Returns the files of all shards and tables. */
   Collection<StoredShard> all() {
     return served.values();
+  }
+
+  /** Returns the shards that can answer, which leaves out those that lack a table's file. */
+  synchronized List<StoredShard> queryable() {
+    return all().stream()
+        .filter(shard -> !shard.id().namesTableFile() && !lackingTables.contains(shard.id()))
+        .toList();
   }
 
   /** Returns a number that grows whenever a shard is added, withdrawn or deleted. */
@@ -99,14 +114,43 @@ final class ServedShards {
   }
 
   synchronized void add(StoredShard shard) {
-    engine.open(shard.id(), shard.file(), shard.initStatements());
+    if (!shard.id().namesTableFile()) {
+      open(shard);
+    }
     unusable.remove(shard.file());
     StoredShard replaced = served.put(shard.id(), shard);
     if (replaced != null) {
       unindex(replaced);
     }
     byChecksum.computeIfAbsent(shard.sha256(), key -> new HashSet<>()).add(shard);
+    if (shard.id().namesTableFile()) {
+      readersOf(shard).forEach(this::open);
+    }
     changes.incrementAndGet();
+  }
+
+  /** Opens the shard in the engine, or closes it there if one of its table files is missing. */
+  private void open(StoredShard shard) {
+    List<AttachedTable> tables = new ArrayList<>();
+    for (ShardSetup.TableFile needed : shard.setup().tableFiles()) {
+      StoredShard file = served.get(shard.id().tableFile(needed.number()));
+      if (file == null
+          || !file.clusterId().equals(shard.clusterId())
+          || !file.sha256().equals(needed.sha256())) {
+        lackingTables.add(shard.id());
+        var unused = engine.retire(shard.id());
+        return;
+      }
+      tables.add(new AttachedTable(needed.table(), needed.searched(), file.file()));
+    }
+    engine.open(shard.id(), shard.file(), tables, shard.setup().initStatements());
+    lackingTables.remove(shard.id());
+  }
+
+  private List<StoredShard> readersOf(StoredShard tableFile) {
+    return all().stream()
+        .filter(shard -> !shard.id().namesTableFile() && shard.isBeside(tableFile))
+        .toList();
   }
 
   /**
@@ -114,7 +158,12 @@ final class ServedShards {
    * all are served under their new ones, so queries go on meanwhile.
    */
   synchronized void moveTo(String clusterId, List<StoredShard> shards) throws IOException {
-    List<StoredShard> present = shards.stream().filter(s -> s.equals(served.get(s.id()))).toList();
+    // The table files go first, so that each shard finds them in its new folder.
+    List<StoredShard> present =
+        shards.stream()
+            .filter(s -> s.equals(served.get(s.id())))
+            .sorted(Comparator.comparing(s -> !s.id().namesTableFile()))
+            .toList();
     if (!present.isEmpty()) {
       store.linkInto(clusterId, present).forEach(this::add);
       present.forEach(this::delete);
@@ -157,7 +206,11 @@ final class ServedShards {
       // missing and fetches it too early.
       awaitingDeletion.add(shard.id());
       forget(shard);
-      var unused = engine.retire(shard.id()).thenRunAsync(afterLastReader);
+      CompletableFuture<Void> unread =
+          shard.id().namesTableFile()
+              ? engine.retireReadersOf(shard.file())
+              : engine.retire(shard.id());
+      var unused = unread.thenRunAsync(afterLastReader);
     }
   }
 
@@ -172,6 +225,10 @@ final class ServedShards {
 
   private void forget(StoredShard shard) {
     served.remove(shard.id(), shard);
+    lackingTables.remove(shard.id());
+    if (shard.id().namesTableFile()) {
+      readersOf(shard).forEach(this::open);
+    }
     unindex(shard);
     changes.incrementAndGet();
   }

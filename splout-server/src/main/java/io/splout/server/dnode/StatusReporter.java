@@ -2,6 +2,7 @@ package io.splout.server.dnode;
 
 import io.splout.server.dnode.store.ShardStore;
 import io.splout.server.dnode.store.StoredShard;
+import io.splout.server.rpc.ShardId;
 import io.splout.wire.DNodeDetails;
 import java.util.List;
 import java.util.TreeMap;
@@ -49,7 +50,12 @@ record StatusReporter(
     return new DNodeDetails.Stored(
         shards.get(0).id().tablespace(),
         shards.get(0).id().version(),
-        shards.stream().map(shard -> shard.id().shard()).sorted().toList(),
+        shards.stream()
+            .map(StoredShard::id)
+            .filter(id -> !id.namesTableFile())
+            .map(ShardId::shard)
+            .sorted()
+            .toList(),
         shards.stream().mapToLong(StoredShard::bytes).sum(),
         folder);
   }

@@ -21,7 +21,7 @@ record TransferRoutes(ServedShards servedShards, FetchScheduler fetches, FileSen
     routes.addBlocking("GET", PeerClient.ROUTE, Access.CLUSTER, this::send);
     routes.addBlocking(
         "POST",
-        "/uploads/{tablespace}/{version}/{shard}",
+        "/uploads/{tablespace}/{version}/{file}",
         Access.CLUSTER,
         DeployUpload.MAX_PIECE_BYTES,
         this::receive);
@@ -50,9 +50,9 @@ record TransferRoutes(ServedShards servedShards, FetchScheduler fetches, FileSen
   }
 
   private static ShardId shardOf(Exchange exchange) {
-    return new ShardId(
+    return ShardId.ofFile(
         exchange.path("tablespace"),
         exchange.number("version", Long.MAX_VALUE),
-        (int) exchange.number("shard", Integer.MAX_VALUE));
+        exchange.path("file"));
   }
 }

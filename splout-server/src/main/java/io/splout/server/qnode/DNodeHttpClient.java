@@ -8,6 +8,7 @@ import io.splout.error.SploutException;
 import io.splout.server.auth.Tls;
 import io.splout.server.qnode.admin.DNodeDirectory;
 import io.splout.server.qnode.admin.UploadRelay;
+import io.splout.server.qnode.admin.UploadRelay.Piece;
 import io.splout.server.rpc.ShardId;
 import io.splout.settings.Keys;
 import io.splout.settings.Settings;
@@ -66,7 +67,7 @@ final class DNodeHttpClient implements DNodeDirectory, UploadRelay {
             .formatted(
                 shard.version(),
                 shard.tablespace(),
-                shard.shard(),
+                shard.fileName(),
                 QNodeConnection.segment(dnode),
                 piece.size(),
                 piece.offset());
@@ -83,7 +84,7 @@ final class DNodeHttpClient implements DNodeDirectory, UploadRelay {
             .formatted(
                 shard.tablespace(),
                 shard.version(),
-                shard.shard(),
+                shard.fileName(),
                 piece.size(),
                 piece.offset(),
                 heldByPeer);

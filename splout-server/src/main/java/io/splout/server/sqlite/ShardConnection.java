@@ -3,15 +3,19 @@ package io.splout.server.sqlite;
 import io.splout.server.process.HeapBudget;
 import io.splout.server.rpc.ShardReply;
 import io.splout.server.rpc.ShardRequest.Encoding;
+import io.splout.server.sql.syntax.SchemaRedirect;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,6 +26,7 @@ import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteLimits;
 import org.sqlite.SQLiteOpenMode;
 import org.sqlite.core.Codes;
+import org.sqlite.core.CoreStatement;
 import org.sqlite.core.DB;
 
 /**
@@ -51,6 +56,9 @@ final class ShardConnection implements AutoCloseable {
   /** Null for the rows of a merge. */
   private @Nullable ShardFile file;
 
+  /** Null unless the shard's version keeps replicated tables in files of their own. */
+  private @Nullable Attachments attachments;
+
   private boolean utf8;
   private volatile boolean hasLargeCache;
   private long queries;
@@ -63,7 +71,7 @@ final class ShardConnection implements AutoCloseable {
   private ShardConnection(SQLiteConnection connection, QueryLimits limits) {
     this.connection = connection;
     this.database = connection.getDatabase();
-    this.statements = new StatementCache(connection);
+    this.statements = new StatementCache(this::prepare);
     this.limits = limits;
   }
 
@@ -71,24 +79,25 @@ final class ShardConnection implements AutoCloseable {
    * Opens the file and reads its schema. The caller must have checked that the init statements are
    * allowed.
    */
-  static ShardConnection open(Path file, List<String> initStatements, QueryLimits limits)
+  static ShardConnection open(
+      Path file, List<AttachedTable> tables, List<String> initStatements, QueryLimits limits)
       throws SQLException {
-    // SQLite takes an empty file for a database without tables.
-    if (file.toFile().length() == 0) {
-      throw new SQLException("the file is missing or empty");
-    }
+
     SQLiteConfig config = new SQLiteConfig();
     config.setReadOnly(true);
     config.setOpenMode(SQLiteOpenMode.NOMUTEX);
-    String url = "jdbc:sqlite:" + file.toUri() + "?immutable=1";
+    String url = "jdbc:sqlite:" + ShardFile.uri(file);
     ShardConnection opened =
         new ShardConnection((SQLiteConnection) config.createConnection(url), limits);
     try {
       opened.inspect(file);
+      if (!tables.isEmpty()) {
+        opened.attachments = new Attachments(opened.connection, tables);
+      }
       opened.restrict(initStatements);
       opened.hasOwnCacheSize =
           !initStatements.isEmpty()
-              && !opened.pragma("cache_size").equals("-" + SMALL_CACHE_KIBIBYTES);
+              && !pragma(opened.connection, "cache_size").equals("-" + SMALL_CACHE_KIBIBYTES);
       opened.requireWhole();
       return opened;
     } catch (SQLException | RuntimeException e) {
@@ -109,12 +118,11 @@ final class ShardConnection implements AutoCloseable {
 
   private void inspect(Path path) throws SQLException {
     database.exec("PRAGMA cache_size = -" + SMALL_CACHE_KIBIBYTES, false);
-    utf8 = pragma("encoding").equals("UTF-8");
-    long bytes = Long.parseLong(pragma("page_count")) * Long.parseLong(pragma("page_size"));
-    file = new ShardFile(path.toFile(), bytes);
+    utf8 = pragma(connection, "encoding").equals("UTF-8");
+    file = ShardFile.of(path, connection, "main");
   }
 
-  private String pragma(String name) throws SQLException {
+  static String pragma(Connection connection, String name) throws SQLException {
     try (Statement statement = connection.createStatement();
         ResultSet row = statement.executeQuery("PRAGMA " + name)) {
       return row.next() ? row.getString(1) : "";
@@ -125,15 +133,33 @@ final class ShardConnection implements AutoCloseable {
   void setLargeCache(boolean large) {
     hasLargeCache = large;
     Objects.requireNonNull(file).keepOpen(large);
-    if (hasOwnCacheSize) {
-      return;
-    }
     try {
-      database.exec(
-          "PRAGMA cache_size = -" + (large ? LARGE_CACHE_KIBIBYTES : SMALL_CACHE_KIBIBYTES), false);
+      fitAttachments();
+      if (!hasOwnCacheSize) {
+        database.exec(
+            "PRAGMA cache_size = -" + (large ? LARGE_CACHE_KIBIBYTES : SMALL_CACHE_KIBIBYTES),
+            false);
+      }
     } catch (SQLException e) {
       LOG.debug("Cannot resize the cache of {}", connection.getUrl(), e);
     }
+  }
+
+  /** The attached files of a busy connection share as much cache again as the shard has. */
+  private void fitAttachments() throws SQLException {
+    if (attachments != null && attachments.count() > 0) {
+      attachments.keepOpen(hasLargeCache);
+      int share = hasLargeCache ? LARGE_CACHE_KIBIBYTES / attachments.count() : 0;
+      attachments.setCacheSize(
+          hasOwnCacheSize
+              ? Long.parseLong(pragma(connection, "cache_size"))
+              : -Math.max(SMALL_CACHE_KIBIBYTES, share));
+    }
+  }
+
+  /** Returns how many files of replicated tables it has open. */
+  int attachedFiles() {
+    return attachments == null ? 0 : attachments.count();
   }
 
   boolean hasLargeCache() {
@@ -194,6 +220,9 @@ final class ShardConnection implements AutoCloseable {
       rows = execute(query, renamed, encoding, lease, stop);
     } catch (SQLException | RuntimeException e) {
       requireWhole();
+      if (attachments != null) {
+        attachments.requireWhole();
+      }
       throw e;
     }
     requireWhole();
@@ -217,7 +246,12 @@ final class ShardConnection implements AutoCloseable {
           connection.setLimit(SQLiteLimits.SQLITE_LIMIT_LENGTH, limits.valueBytesAmong(values));
         }
         RowWriter writer = writer(prepared.columns(), renamed, encoding, lease);
-        return encoding == Encoding.NAMES ? writer.finish() : read(prepared, query, writer);
+        ShardReply.Rows rows =
+            encoding == Encoding.NAMES ? writer.finish() : read(prepared, query, writer);
+        for (ShardFile table : prepared.tableFiles()) {
+          table.requireWhole();
+        }
+        return rows;
       } catch (SQLException e) {
         if (shared && e.getErrorCode() == SQLiteErrorCode.SQLITE_TOOBIG.code) {
           throw limits.tooLargeAmong(values);
@@ -234,6 +268,30 @@ final class ShardConnection implements AutoCloseable {
     } finally {
       shouldStop = () -> false;
     }
+  }
+
+  private StatementCache.Prepared prepare(String sql, boolean worthKeeping) throws SQLException {
+    String text = sql;
+    UnaryOperator<String> asWritten = UnaryOperator.identity();
+    List<ShardFile> tableFiles = List.of();
+    if (attachments != null) {
+      SchemaRedirect.Redirected redirected = attachments.redirect(sql);
+      text = redirected.sql();
+      asWritten = redirected::asWritten;
+      // An ATTACH that was interrupted would count as damage.
+      BooleanSupplier stop = shouldStop;
+      shouldStop = () -> false;
+      int before = attachments.count();
+      tableFiles = attachments.attach(redirected.databases());
+      if (attachments.count() > before) {
+        fitAttachments();
+      }
+      shouldStop = stop;
+    }
+    CoreStatement statement = (CoreStatement) connection.prepareStatement(text);
+    String[] names = statement.pointer.safeRun((db, pointer) -> db.column_names(pointer));
+    ResultColumns columns = ResultColumns.of(Stream.of(names).map(asWritten).toList());
+    return new StatementCache.Prepared(statement, columns, tableFiles, worthKeeping);
   }
 
   private RowWriter writer(

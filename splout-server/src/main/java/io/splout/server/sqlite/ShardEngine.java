@@ -10,6 +10,7 @@ import io.splout.server.rpc.ShardId;
 import io.splout.server.rpc.ShardReply;
 import io.splout.server.rpc.ShardRequest;
 import io.splout.server.rpc.ShardService;
+import io.splout.server.rpc.ShardService.Call;
 import io.splout.server.sql.syntax.InitStatements;
 import io.splout.server.sql.syntax.ReadOnlySql;
 import io.splout.settings.Keys;
@@ -88,7 +89,13 @@ public final class ShardEngine implements ShardService, AutoCloseable {
    * comes, and must not change until the shard is retired.
    */
   public void open(ShardId shard, Path file, List<String> initStatements) {
-    pool.register(shard, file, InitStatements.split(initStatements));
+    open(shard, file, List.of(), initStatements);
+  }
+
+  /** Serves a shard whose queries also see these tables. */
+  public void open(
+      ShardId shard, Path file, List<AttachedTable> tables, List<String> initStatements) {
+    pool.register(shard, file, tables, InitStatements.split(initStatements));
   }
 
   /**
@@ -100,10 +107,17 @@ public final class ShardEngine implements ShardService, AutoCloseable {
     return pool.retire(shard);
   }
 
+  /**
+   * {@linkplain #retire Retires} every shard that reads this table's file, or is still doing so.
+   */
+  public CompletableFuture<Void> retireReadersOf(Path tableFile) {
+    return pool.retireReadersOf(tableFile);
+  }
+
   /** Fails with a {@link SploutException} unless the file opens and its schema can be read. */
   public void check(Path file, List<String> initStatements) {
     try {
-      ShardConnection.open(file, InitStatements.split(initStatements), limits).close();
+      ShardConnection.open(file, List.of(), InitStatements.split(initStatements), limits).close();
     } catch (SQLException e) {
       throw new SploutException(
           ErrorCode.BAD_INPUT,

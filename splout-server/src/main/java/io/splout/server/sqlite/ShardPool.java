@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the shards that are served and their SQLite connections, and limits the total number of
- * connections. A query holds a lease on its shard from its arrival to its reply, but holds a
- * connection only while it runs.
+ * connections. Each table file that a connection has attached counts as one more. A query holds a
+ * lease on its shard from its arrival to its reply, but holds a connection only while it runs.
  *
  * <p>Each shard has a lock of its own, so queries on different shards share none. The pool's lock
  * is taken only to open or close a connection. No connection is opened or closed, and no future is
@@ -35,6 +36,7 @@ final class ShardPool {
   static final class Shard {
     private final ShardId id;
     private final Path file;
+    private final List<AttachedTable> tables;
     private final List<String> initStatements;
     private final Deque<Pooled> idle = new ArrayDeque<>(2);
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
@@ -50,9 +52,10 @@ final class ShardPool {
     /** The registration that replaced this one, which may not drain before this one has. */
     private volatile @Nullable Shard successor;
 
-    private Shard(ShardId id, Path file, List<String> initStatements) {
+    private Shard(ShardId id, Path file, List<AttachedTable> tables, List<String> initStatements) {
       this.id = id;
       this.file = file;
+      this.tables = tables;
       this.initStatements = initStatements;
     }
 
@@ -68,6 +71,9 @@ final class ShardPool {
     private final Shard shard;
     private volatile boolean isIdle;
     private volatile long lastUsedNanos;
+
+    /** How many of its attached files the pool has counted. */
+    private int attachedFiles;
 
     /** Whether only the parts of merges have used it. One merge may visit every shard once. */
     private volatile boolean onlyParts = true;
@@ -91,6 +97,8 @@ final class ShardPool {
   /** Counts the connections that are being opened or closed too. */
   private int connections;
 
+  private int attachedFiles;
+
   /**
    * The {@code closer} closes the connections of retired shards, so that no query's thread has to.
    */
@@ -100,8 +108,8 @@ final class ShardPool {
     this.closer = closer;
   }
 
-  void register(ShardId id, Path file, List<String> initStatements) {
-    Shard shard = new Shard(id, file, initStatements);
+  void register(ShardId id, Path file, List<AttachedTable> tables, List<String> initStatements) {
+    Shard shard = new Shard(id, file, tables, initStatements);
     // This hold is its predecessor's, and is taken before any other thread can retire the shard.
     shard.hold();
     Shard replaced = shards.put(id, shard);
@@ -121,6 +129,15 @@ final class ShardPool {
     }
     stopServing(shard);
     return shard.drained.copy();
+  }
+
+  CompletableFuture<Void> retireReadersOf(Path tableFile) {
+    return CompletableFuture.allOf(
+        shards.values().stream()
+            .filter(
+                shard -> shard.tables.stream().anyMatch(table -> table.file().equals(tableFile)))
+            .map(shard -> retire(shard.id))
+            .toArray(CompletableFuture[]::new));
   }
 
   CompletableFuture<Void> retireAll() {
@@ -173,7 +190,8 @@ final class ShardPool {
     shard.hold();
     try {
       Pooled pooled =
-          new Pooled(shard, ShardConnection.open(shard.file, shard.initStatements, limits));
+          new Pooled(
+              shard, ShardConnection.open(shard.file, shard.tables, shard.initStatements, limits));
       caches.offerLarge(pooled.connection);
       synchronized (this) {
         open.add(pooled);
@@ -187,10 +205,46 @@ final class ShardPool {
 
   /** Counts one more connection, or else returns the idle one whose place it takes. */
   private synchronized @Nullable Pooled makeRoom() {
-    if (connections < maxConnections) {
+    Pooled victim = connections + attachedFiles < maxConnections ? null : withdrawVictim();
+    if (victim == null) {
+      if (connections >= maxConnections) {
+        throw new SploutException(
+            ErrorCode.OVERLOADED,
+            "Every connection of the DNode is busy. Try again, or raise %s."
+                .formatted(Keys.MAX_OPEN_CONNECTIONS.key()));
+      }
       connections++;
-      return null;
     }
+    return victim;
+  }
+
+  /**
+   * Counts the files that a connection has just attached, and closes idle ones to make up for it.
+   */
+  private void countAttachedFiles(Pooled pooled) {
+    List<Pooled> victims = new ArrayList<>();
+    synchronized (this) {
+      attachedFiles += pooled.connection.attachedFiles() - pooled.attachedFiles;
+      pooled.attachedFiles = pooled.connection.attachedFiles();
+      int excess = connections + attachedFiles - maxConnections;
+      while (excess > 0) {
+        Pooled victim = withdrawVictim();
+        if (victim == null) {
+          break;
+        }
+        victims.add(victim);
+        excess -= 1 + victim.attachedFiles;
+      }
+    }
+    // They are closed on this thread, or the next query would count them again and close others.
+    for (Pooled victim : victims) {
+      close(victim);
+      forgetConnection(victim.shard);
+    }
+  }
+
+  /** Takes away the idle connection that will be missed least, or returns null if none is idle. */
+  private synchronized @Nullable Pooled withdrawVictim() {
     while (true) {
       Pooled victim = null;
       for (Pooled candidate : open) {
@@ -198,12 +252,7 @@ final class ShardPool {
           victim = candidate;
         }
       }
-      if (victim == null) {
-        throw new SploutException(
-            ErrorCode.OVERLOADED,
-            "Every connection of the DNode is busy. Try again, or raise %s."
-                .formatted(Keys.MAX_OPEN_CONNECTIONS.key()));
-      } else if (withdraw(victim)) {
+      if (victim == null || withdraw(victim)) {
         return victim;
       }
     }
@@ -223,6 +272,9 @@ final class ShardPool {
   void giveBack(Pooled pooled, long nowNanos, boolean ranPart) {
     if (!ranPart && pooled.onlyParts) {
       pooled.onlyParts = false;
+    }
+    if (pooled.connection.attachedFiles() != pooled.attachedFiles) {
+      countAttachedFiles(pooled);
     }
     caches.noteUse(pooled.connection);
     pooled.lastUsedNanos = nowNanos;
@@ -302,6 +354,7 @@ final class ShardPool {
   private void close(Pooled pooled) {
     synchronized (this) {
       open.remove(pooled);
+      attachedFiles -= pooled.attachedFiles;
     }
     caches.takeLargeFrom(pooled.connection);
     pooled.connection.close();

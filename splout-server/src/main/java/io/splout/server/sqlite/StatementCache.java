@@ -5,7 +5,6 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.sqlite.SQLiteConnection;
 import org.sqlite.core.CoreStatement;
 
 /**
@@ -16,14 +15,25 @@ final class StatementCache {
   private static final int CAPACITY = 32;
   private static final int LONGEST_KEPT = 16 << 10;
 
-  record Prepared(CoreStatement statement, ResultColumns columns, boolean worthKeeping) {}
+  /**
+   * @param tableFiles the attached files that the statement may read
+   */
+  record Prepared(
+      CoreStatement statement,
+      ResultColumns columns,
+      List<ShardFile> tableFiles,
+      boolean worthKeeping) {}
 
-  private final SQLiteConnection connection;
+  interface Preparer {
+    Prepared prepare(String sql, boolean worthKeeping) throws SQLException;
+  }
+
+  private final Preparer preparer;
   private final Map<String, Prepared> kept = new LinkedHashMap<>();
   private final int[] recentHashes = new int[128];
 
-  StatementCache(SQLiteConnection connection) {
-    this.connection = connection;
+  StatementCache(Preparer preparer) {
+    this.preparer = preparer;
   }
 
   /** Returns a cached statement, or prepares one. The caller must hand it to {@link #giveBack}. */
@@ -33,10 +43,7 @@ final class StatementCache {
     if (cached != null) {
       return cached;
     }
-    CoreStatement statement = (CoreStatement) connection.prepareStatement(sql);
-    String[] names = statement.pointer.safeRun((db, pointer) -> db.column_names(pointer));
-    boolean worthKeeping = sql.length() <= LONGEST_KEPT && seenBefore(sql);
-    return new Prepared(statement, ResultColumns.of(List.of(names)), worthKeeping);
+    return preparer.prepare(sql, sql.length() <= LONGEST_KEPT && seenBefore(sql));
   }
 
   void giveBack(BoundStatement query, Prepared prepared) throws SQLException {

@@ -25,6 +25,7 @@ import io.splout.server.cluster.zookeeper.ClusterWatcher;
 import io.splout.server.cluster.zookeeper.EmbeddedZooKeeper;
 import io.splout.server.cluster.zookeeper.NodeRegistration;
 import io.splout.server.cluster.zookeeper.ZooKeeperSession;
+import io.splout.server.dnode.store.ShardSetup;
 import io.splout.server.dnode.store.StoredShard;
 import io.splout.server.process.Resources;
 import io.splout.server.rpc.ShardId;
@@ -136,7 +137,7 @@ class LargeReportTest {
                             Path.of(""),
                             file.bytes(),
                             file.sha256(),
-                            List.of()))));
+                            ShardSetup.NONE))));
 
     QNodeReport reachesBoth = new QNodeReport(Set.of(), Set.of("d1", "d2"), Map.of());
     List<Members.LiveQNode> qnodes = List.of(new Members.LiveQNode("q", reachesBoth));

@@ -5,6 +5,7 @@ import io.splout.server.cluster.Contents.ShardFile;
 import io.splout.server.cluster.DNodeReport;
 import io.splout.server.cluster.DNodeReport.Holding;
 import io.splout.server.cluster.Version;
+import io.splout.server.dnode.store.ShardSetup;
 import io.splout.server.dnode.store.StoredShard;
 import io.splout.server.rpc.ShardId;
 import java.nio.file.Path;
@@ -146,7 +147,7 @@ public final class ModelDNode {
               Path.of(""),
               file.bytes(),
               file.sha256(),
-              List.of()));
+              ShardSetup.NONE));
     }
   }
 

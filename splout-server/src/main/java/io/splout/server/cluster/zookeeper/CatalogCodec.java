@@ -28,7 +28,11 @@ import java.util.Objects;
  * their names.
  */
 final class CatalogCodec {
-  private static final int FORMAT_VERSION = 1;
+  private static final int FORMAT_VERSION = 2;
+
+  /** Format 1 has the same shape, but no table in it has a file of its own. */
+  private static final int OLDEST_FORMAT_VERSION = 1;
+
   private static final String BLOBS = "blobs";
 
   /**
@@ -93,10 +97,10 @@ final class CatalogCodec {
   Stored decode(byte[] znode, Map<String, Object> cached) throws Exception {
     JsonNode tree = mapper.readTree(ZNodeCompression.unpack(znode));
     int format = tree.path("formatVersion").asInt();
-    if (format != FORMAT_VERSION) {
+    if (format < OLDEST_FORMAT_VERSION || format > FORMAT_VERSION) {
       throw SploutException.badInput(
-          "The state in ZooKeeper has format version %d, and this release reads %d. Upgrade this node."
-              .formatted(format, FORMAT_VERSION));
+          "The state in ZooKeeper has format version %d, and this release reads %d to %d. Upgrade this node."
+              .formatted(format, OLDEST_FORMAT_VERSION, FORMAT_VERSION));
     }
     Map<String, Object> used = new HashMap<>();
     for (JsonNode name : tree.path("contents")) {

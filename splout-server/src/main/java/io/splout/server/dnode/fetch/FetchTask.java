@@ -6,7 +6,7 @@ import io.splout.server.rpc.ShardId;
 import java.util.List;
 
 /**
- * A shard that this DNode has to fetch, and the places where it may be found.
+ * A shard, or a table file, that this DNode has to fetch, and the places where it may be found.
  *
  * @param peers the other DNodes that may hold the shard
  * @param deploying whether the shard's deploy is still running, in which case its source folder is
@@ -19,7 +19,7 @@ public record FetchTask(
   }
 
   public ShardFile file() {
-    return version.contents().shard(shard);
+    return version.contents().file(id());
   }
 
   /**

@@ -24,7 +24,7 @@ import javax.net.ssl.SSLSocketFactory;
 
 /** Downloads shard files from other DNodes over HTTP. */
 public final class PeerClient {
-  public static final String ROUTE = "/shards/{cluster}/{tablespace}/{version}/{shard}";
+  public static final String ROUTE = "/shards/{cluster}/{tablespace}/{version}/{file}";
 
   /** The response header with the checksum that the file had when the peer received it. */
   public static final String CHECKSUM_HEADER = "Splout-Sha256";
@@ -71,7 +71,7 @@ public final class PeerClient {
         URI.create(
             "%s://%s/shards/%s/%s/%s/%s"
                 .formatted(
-                    scheme, peer, task.clusterId(), id.tablespace(), id.version(), id.shard()));
+                    scheme, peer, task.clusterId(), id.tablespace(), id.version(), id.fileName()));
     // HttpURLConnection is used because its timeout also applies while the body is read, which is
     // not so for the JDK's newer HttpClient.
     HttpURLConnection http = (HttpURLConnection) uri.toURL().openConnection(Proxy.NO_PROXY);

@@ -1,8 +1,8 @@
 package io.splout.server.dnode.fetch;
 
 import io.splout.error.SploutException;
-import io.splout.manifest.TablespaceLayout;
 import io.splout.server.dnode.store.DiskSpace;
+import io.splout.server.dnode.store.ShardSetup;
 import io.splout.server.dnode.store.ShardStore;
 import io.splout.server.dnode.store.StoredShard;
 import io.splout.server.sqlite.ShardEngine;
@@ -29,9 +29,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Gets one shard's file and makes sure that it is sound before it is served. The file is written to
- * a staging folder, compared with its checksum and opened with SQLite, and only then gets its name
- * in the store. A method that fails or is interrupted leaves no file behind.
+ * Gets one shard's or table's file and makes sure that it is sound before it is served. The file is
+ * written to a staging folder, compared with its checksum and opened with SQLite, and only then
+ * gets its name in the store. A method that fails or is interrupted leaves no file behind.
  */
 public final class ShardFetcher {
   private static final Logger LOG = LoggerFactory.getLogger(ShardFetcher.class);
@@ -198,8 +198,7 @@ public final class ShardFetcher {
           new Location(
               sourceFile(task),
               null,
-              () ->
-                  SourceFolders.open(task.sourceFolder(), TablespaceLayout.shardFile(task.shard())),
+              () -> SourceFolders.open(task.sourceFolder(), task.id().fileName()),
               new AtomicReference<>(task.file().sha256())));
     }
     List<String> silent = task.peers().stream().filter(peers::isSilent).toList();
@@ -236,13 +235,13 @@ public final class ShardFetcher {
   }
 
   private StoredShard adopt(FetchTask task, Path staged, String sha256) throws IOException {
-    List<String> init = task.version().contents().initStatements();
-    engine.check(staged, init);
-    return store.adopt(staged, task.clusterId(), task.id(), sha256, init);
+    ShardSetup setup = ShardSetup.of(task.version().contents());
+    engine.check(staged, setup.initStatements());
+    return store.adopt(staged, task.clusterId(), task.id(), sha256, setup);
   }
 
   private static String sourceFile(FetchTask task) {
-    return task.sourceFolder() + "/" + TablespaceLayout.shardFile(task.shard());
+    return task.sourceFolder() + "/" + task.id().fileName();
   }
 
   private static String mismatch(FetchTask task, Path staged) throws IOException {

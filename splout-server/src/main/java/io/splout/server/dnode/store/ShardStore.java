@@ -14,7 +14,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -27,15 +29,21 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Keeps a DNode's shard files on disk, each at {@code clusters/<cluster
- * id>/<tablespace>/<version>/<shard>.<sha256>.db}. A file gets such a name only when it is whole
- * and synced. So after a crash the file names alone say what the DNode holds, and it can serve
- * those shards before it has heard from ZooKeeper.
+ * id>/<tablespace>/<version>/<shard>.<sha256>.db}, and the files of replicated tables beside them.
+ * A file gets such a name only when it is whole and synced. So after a crash the file names alone
+ * say what the DNode holds, and it can serve those shards before it has heard from ZooKeeper.
  */
 public final class ShardStore {
   private static final Logger LOG = LoggerFactory.getLogger(ShardStore.class);
-  private static final String FORMAT_VERSION = "1";
+  private static final String FORMAT_VERSION = "2";
+  private static final Set<String> READABLE_FORMATS = Set.of("1", FORMAT_VERSION);
+  private static final String SETUP = "setup.json";
+
+  /** Format 1 has this file in the place of {@link #SETUP}, and no table files. */
   private static final String INIT_STATEMENTS = "init-statements.json";
-  private static final Pattern SHARD = Pattern.compile("(\\d{1,9})\\.([0-9a-f]{64})\\.db");
+
+  private static final Pattern SHARD =
+      Pattern.compile("((?:table-)?\\d{1,9})\\.([0-9a-f]{64})\\.db");
 
   private final Path clusters;
   private final Path staging;
@@ -49,9 +57,9 @@ public final class ShardStore {
     staging = folder.resolve(".staging");
     Path format = folder.resolve("format-version");
     String found = Files.exists(format) ? Files.readString(format).strip() : FORMAT_VERSION;
-    if (!found.equals(FORMAT_VERSION)) {
+    if (!READABLE_FORMATS.contains(found)) {
       throw SploutException.badInput(
-          "%s has format version %s, and this release reads %s. Upgrade Splout, or set another dnode.data.folder."
+          "%s has format version %s, and this release reads 1 to %s. Upgrade Splout, or set another dnode.data.folder."
               .formatted(folder, found, FORMAT_VERSION));
     }
     Folders.delete(staging);
@@ -77,20 +85,22 @@ public final class ShardStore {
   }
 
   /**
-   * Returns every shard on disk. A shard whose init statements cannot be read is passed to {@code
+   * Returns every shard and table file on disk. One whose setup cannot be read is passed to {@code
    * onUnusable} instead.
    */
   public List<StoredShard> scan(Consumer<StoredShard> onUnusable) throws IOException {
     List<StoredShard> shards = new ArrayList<>();
+    Map<Path, Optional<ShardSetup>> setups = new HashMap<>();
     try (Stream<Path> files = Files.walk(clusters, 4)) {
       for (Path file : files.toList()) {
         Matcher name = SHARD.matcher(file.getFileName().toString());
         Path path = clusters.relativize(file);
         if (path.getNameCount() == 4 && name.matches()) {
           try {
-            Optional<List<String>> init = initStatementsBeside(file);
-            StoredShard shard = describe(file, path, name, init.orElse(List.of()));
-            if (init.isPresent()) {
+            Optional<ShardSetup> setup =
+                setups.computeIfAbsent(path.getParent(), version -> setupBeside(file));
+            StoredShard shard = describe(file, path, name, setup.orElse(ShardSetup.NONE));
+            if (setup.isPresent()) {
               shards.add(shard);
             } else {
               onUnusable.accept(shard);
@@ -106,18 +116,18 @@ public final class ShardStore {
 
   /** Moves a verified staging file to its name as a shard, in a way that survives a crash. */
   public StoredShard adopt(
-      Path staged, String clusterId, ShardId id, String sha256, List<String> initStatements)
+      Path staged, String clusterId, ShardId id, String sha256, ShardSetup setup)
       throws IOException {
     sync(staged);
     Path version = folderOf(clusterId, id);
-    Path file = version.resolve(id.shard() + "." + sha256 + ".db");
+    Path file = version.resolve(id.fileName().replace(".db", "." + sha256 + ".db"));
     synchronized (this) {
       Files.createDirectories(version);
-      writeOnce(version.resolve(INIT_STATEMENTS), Json.write(initStatements));
+      writeOnce(version.resolve(SETUP), Json.write(setup));
       Files.move(staged, file, ATOMIC_MOVE);
     }
     sync(version);
-    return new StoredShard(clusterId, id, file, Files.size(file), sha256, initStatements);
+    return new StoredShard(clusterId, id, file, Files.size(file), sha256, setup);
   }
 
   /**
@@ -127,7 +137,7 @@ public final class ShardStore {
   public synchronized List<StoredShard> linkInto(String clusterId, List<StoredShard> shards)
       throws IOException {
     Path version = Files.createDirectories(folderOf(clusterId, shards.get(0).id()));
-    writeOnce(version.resolve(INIT_STATEMENTS), Json.write(shards.get(0).initStatements()));
+    writeOnce(version.resolve(SETUP), Json.write(shards.get(0).setup()));
     List<StoredShard> linked = new ArrayList<>();
     for (StoredShard shard : shards) {
       Path file = version.resolve(shard.file().getFileName());
@@ -141,7 +151,7 @@ public final class ShardStore {
       }
       linked.add(
           new StoredShard(
-              clusterId, shard.id(), file, shard.bytes(), shard.sha256(), shard.initStatements()));
+              clusterId, shard.id(), file, shard.bytes(), shard.sha256(), shard.setup()));
     }
     sync(version);
     return linked;
@@ -155,7 +165,7 @@ public final class ShardStore {
     Files.deleteIfExists(shard.file());
     Path version = folderOf(shard.clusterId(), shard.id());
     if (Files.exists(version)
-        && holdsOnly(version, Set.of(INIT_STATEMENTS, SavedCatalogs.DESCRIPTION))) {
+        && holdsOnly(version, Set.of(SETUP, INIT_STATEMENTS, SavedCatalogs.DESCRIPTION))) {
       Folders.delete(version);
       Path tablespace = clusters.resolve(shard.clusterId()).resolve(shard.id().tablespace());
       if (holdsOnly(tablespace, Set.of())) {
@@ -164,30 +174,34 @@ public final class ShardStore {
     }
   }
 
-  private static Optional<List<String>> initStatementsBeside(Path file) {
+  private static Optional<ShardSetup> setupBeside(Path file) {
+    Path setup = file.resolveSibling(SETUP);
     Path init = file.resolveSibling(INIT_STATEMENTS);
     try {
-      return Optional.of(
+      if (Files.exists(setup) || !Files.exists(init)) {
+        return Optional.of(
+            Json.read(Files.readAllBytes(setup), ShardSetup.class, setup.toString()));
+      }
+      List<String> statements =
           Json.read(
-              Files.readAllBytes(init), new TypeReference<List<String>>() {}, init.toString()));
+              Files.readAllBytes(init), new TypeReference<List<String>>() {}, init.toString());
+      return Optional.of(new ShardSetup(statements, List.of()));
     } catch (IOException | SploutException e) {
-      LOG.warn("Not serving {}: {}", file, e.toString());
+      LOG.warn("Not serving the shards in {}: {}", file.getParent(), e.toString());
       return Optional.empty();
     }
   }
 
-  private static StoredShard describe(Path file, Path path, Matcher name, List<String> init)
+  private static StoredShard describe(Path file, Path path, Matcher name, ShardSetup setup)
       throws IOException {
     return new StoredShard(
         path.getName(0).toString(),
-        new ShardId(
-            path.getName(1).toString(),
-            Long.parseLong(path.getName(2).toString()),
-            Integer.parseInt(name.group(1))),
+        ShardId.ofFile(
+            path.getName(1).toString(), Long.parseLong(path.getName(2).toString()), name.group(1)),
         file,
         Files.size(file),
         name.group(2),
-        init);
+        setup);
   }
 
   Path clusters() {

@@ -5,20 +5,21 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.List;
 
 /**
- * One shard's file in the DNode's data folder.
+ * The file of one shard, or of one replicated table, in the DNode's data folder.
  *
  * @param sha256 the checksum that the file was verified to have when it arrived
  */
 public record StoredShard(
-    String clusterId,
-    ShardId id,
-    Path file,
-    long bytes,
-    String sha256,
-    List<String> initStatements) {
+    String clusterId, ShardId id, Path file, long bytes, String sha256, ShardSetup setup) {
+
+  /** Returns whether both are files of the same version in the same cluster. */
+  public boolean isBeside(StoredShard other) {
+    return id.version() == other.id.version()
+        && id.tablespace().equals(other.id.tablespace())
+        && clusterId.equals(other.clusterId);
+  }
 
   /** Returns a value that is equal for all hard links to the same file. */
   public Object fileIdentity() {

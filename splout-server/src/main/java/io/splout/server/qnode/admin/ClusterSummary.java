@@ -14,6 +14,7 @@ import io.splout.wire.ClusterStatus.DNodeState;
 import io.splout.wire.ClusterStatus.Health;
 import io.splout.wire.TablespaceDetails;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -168,7 +169,12 @@ final class ClusterSummary {
   private static List<ClusterStatus.DNode> dnodes(ClusterView view) {
     Catalog catalog = view.catalog();
     Map<String, List<ShardFile>> placed = new HashMap<>();
+    Map<String, List<ShardFile>> tableFiles = new HashMap<>();
     for (Version version : catalog.versions().toList()) {
+      Collection<ShardFile> tables = version.contents().tableFiles().values();
+      for (String dnode : version.placement().dnodes()) {
+        tableFiles.computeIfAbsent(dnode, n -> new ArrayList<>()).addAll(tables);
+      }
       for (int shard : version.contents().shards().keySet()) {
         for (String dnode : version.placement().dnodes(shard)) {
           placed
@@ -193,7 +199,7 @@ final class ClusterSummary {
               report == null ? "" : report.zone(),
               state,
               shards.size(),
-              bytesOnDisk(shards)));
+              bytesOnDisk(shards) + bytesOnDisk(tableFiles.getOrDefault(name, List.of()))));
     }
     return dnodes;
   }

@@ -32,6 +32,13 @@ public final class DeployProgress {
                       new Progress(dnode, done ? 1 : 0, 1, done ? file.bytes() : 0, file.bytes()));
                 }
               });
+      long tableBytes = version.contents().tableFileBytes();
+      for (String dnode : version.placement().dnodes()) {
+        boolean hasTables = !members.holding(dnode, version).shards().isEmpty();
+        if (dnodes.containsKey(dnode)) {
+          add(dnodes, new Progress(dnode, 0, 0, hasTables ? tableBytes : 0, tableBytes));
+        }
+      }
       for (String dnode : List.copyOf(dnodes.keySet())) {
         add(dnodes, new Progress(dnode, 0, 0, members.holding(dnode, version).bytesArriving(), 0));
       }

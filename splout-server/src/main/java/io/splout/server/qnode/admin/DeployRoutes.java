@@ -50,7 +50,7 @@ public final class DeployRoutes {
     routes.addBlocking("GET", "/api/deploy/{version}", Access.ADMIN, deploys::status);
     routes.addBlocking(
         "POST",
-        "/api/deploy/{version}/upload/{tablespace}/{shard}",
+        "/api/deploy/{version}/upload/{tablespace}/{file}",
         Access.ADMIN,
         DeployUpload.MAX_PIECE_BYTES,
         new DeployUploads(cluster, relay)::receive);

@@ -9,6 +9,7 @@ import io.splout.server.auth.Credentials;
 import io.splout.server.cluster.ClusterView;
 import io.splout.server.cluster.Deploy;
 import io.splout.server.cluster.Members;
+import io.splout.server.cluster.Placement;
 import io.splout.server.cluster.Version;
 import io.splout.server.http.Exchange;
 import io.splout.server.qnode.admin.UploadRelay.Piece;
@@ -67,18 +68,18 @@ final class DeployUploads {
   /**
    * Lists the uploads that the deploy is waiting for. Each shard is uploaded to only one DNode, and
    * the others then fetch it from that one. Until they have it, they are listed after the rest: a
-   * DNode accepts such a second upload only if it cannot reach its peers.
+   * DNode accepts such a second upload only if it cannot reach its peers. Table files come before
+   * shards, and go the same way.
    */
   static List<DeployUpload> needed(Deploy deploy, Members members) {
     List<DeployUpload> first = new ArrayList<>();
     List<DeployUpload> second = new ArrayList<>();
     for (Version version : deploy.staged()) {
-      for (int shard : version.contents().shards().keySet()) {
+      List<Integer> files = new ArrayList<>(version.contents().tableFiles().keySet());
+      files.addAll(version.contents().shards().keySet());
+      for (int shard : files) {
         List<String> awaiting = awaiting(version, shard, members);
-        long live =
-            version.placement().staying(shard).stream()
-                .filter(members.dnodes()::containsKey)
-                .count();
+        int live = liveKeepers(version, shard, members).size();
         if (isHeld(version, shard, members)) {
           awaiting.forEach(dnode -> second.add(upload(version, shard, dnode, members)));
         } else if (live > 0 && awaiting.size() == live) {
@@ -91,26 +92,47 @@ final class DeployUploads {
 
   private static DeployUpload upload(Version version, int shard, String dnode, Members members) {
     String reason = Objects.toString(members.holding(dnode, version).outOfReach(), "");
-    return new DeployUpload(version.tablespace(), shard, dnode, reason);
+    ShardId id = version.shardId(shard);
+    return new DeployUpload(
+        version.tablespace(), id.namesTableFile() ? null : shard, id.fileName(), dnode, reason);
+  }
+
+  /**
+   * Returns the live DNodes that should get the file. Each of a version's needs its table files.
+   */
+  private static List<String> liveKeepers(Version version, int shard, Members members) {
+    Placement placement = version.placement();
+    Stream<String> keepers =
+        version.shardId(shard).namesTableFile()
+            ? placement.copies().keySet().stream()
+                .flatMap(n -> placement.staying(n).stream())
+                .distinct()
+            : placement.staying(shard).stream();
+    return keepers.filter(members.dnodes()::containsKey).toList();
   }
 
   private static List<String> awaiting(Version version, int shard, Members members) {
-    return version.placement().staying(shard).stream()
+    return liveKeepers(version, shard, members).stream()
         .filter(dnode -> members.holding(dnode, version).awaited().contains(shard))
         .toList();
   }
 
   private static boolean isHeld(Version version, int shard, Members members) {
+    if (version.shardId(shard).namesTableFile()) {
+      // Reports list no table files that are held. A DNode that does not ask has it, or is getting
+      // it.
+      return awaiting(version, shard, members).size() < liveKeepers(version, shard, members).size();
+    }
     return version.placement().staying(shard).stream()
         .anyMatch(dnode -> members.holds(dnode, version, shard));
   }
 
   void receive(Exchange exchange) {
     ShardId shard =
-        new ShardId(
+        ShardId.ofFile(
             TablespaceLayout.checkName(exchange.path("tablespace")),
             Versions.parse(exchange.path("version")),
-            (int) exchange.number("shard", Integer.MAX_VALUE));
+            exchange.path("file"));
     long size = exchange.number("size", Long.MAX_VALUE);
     Piece piece =
         new Piece(shard, size, exchange.number("offset", size), ByteBuffer.wrap(exchange.body()));
@@ -127,7 +149,10 @@ final class DeployUploads {
         view.catalog().deploy(shard.version()).stream()
             .flatMap(deploy -> deploy.staged().stream())
             .filter(staged -> staged.tablespace().equals(shard.tablespace()))
-            .filter(staged -> staged.contents().shards().containsKey(shard.shard()))
+            .filter(
+                staged ->
+                    staged.contents().shards().containsKey(shard.shard())
+                        || staged.contents().tableFiles().containsKey(shard.shard()))
             .findAny();
     boolean held = version.filter(v -> isHeld(v, shard.shard(), members)).isPresent();
     List<String> standIns =

@@ -48,7 +48,8 @@ final class TablespaceSummary {
         version.id(),
         version.createdAt(),
         contents.shards().size(),
-        contents.shards().values().stream().mapToLong(Contents.ShardFile::bytes).sum(),
+        contents.shards().values().stream().mapToLong(Contents.ShardFile::bytes).sum()
+            + contents.tableFileBytes(),
         contents.tables().isEmpty()
             ? null
             : contents.tables().stream().mapToLong(Manifest.Table::rows).sum(),

@@ -51,7 +51,7 @@ public final class ReadOnlyCheck {
     return withoutExplain(query.tokens()).get(0).isKeyword("PRAGMA");
   }
 
-  private static List<Token> withoutExplain(List<Token> tokens) {
+  static List<Token> withoutExplain(List<Token> tokens) {
     if (tokens.size() < 2 || !tokens.get(0).isKeyword("EXPLAIN")) {
       return tokens;
     }
