@@ -180,7 +180,7 @@ class TransferTest {
 
     assertThatThrownBy(() -> client.awaitDeploy(version, laptop(), status -> {}))
         .hasMessageContaining("changed nothing")
-        .hasMessageContaining(damage.equals("deleted") ? "Cannot upload shard 0" : "checksum");
+        .hasMessageContaining(damage.equals("deleted") ? "Cannot upload 0.db of shop" : "checksum");
     await().untilAsserted(() -> assertThat(cluster.shardFiles("a")).isEmpty());
   }
 

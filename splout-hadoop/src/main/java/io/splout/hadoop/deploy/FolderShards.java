@@ -48,7 +48,7 @@ final class FolderShards implements ShardFiles {
     List<DeployRequest.Checksum> checksums = new ArrayList<>();
     for (int shard : shards) {
       String name = TablespaceLayout.shardFile(shard);
-try (InputStream input = open(tablespace, name)) {
+      try (InputStream input = open(tablespace, name)) {
         checksums.add(new DeployRequest.Checksum(shard, size(tablespace, name), Sha256.of(input)));
       } catch (FileNotFoundException e) {
         throw new SploutException(
@@ -61,6 +61,6 @@ try (InputStream input = open(tablespace, name)) {
   }
 
   private Path file(String tablespace, String name) {
-    return new Path(
-        Objects.requireNonNull(stores.get(tablespace)), name); }
+    return new Path(Objects.requireNonNull(stores.get(tablespace)), name);
+  }
 }
