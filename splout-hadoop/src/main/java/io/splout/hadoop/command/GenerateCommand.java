@@ -91,7 +91,10 @@ final class GenerateCommand implements Callable<Integer> {
     return 0;
   }
 
-  private static TablespaceSpec read(String descriptor, Configuration conf) throws IOException {
+  static TablespaceSpec read(String descriptor, Configuration conf) throws IOException {
+    if (descriptor.isEmpty()) {
+      throw SploutException.usage("--tablespacefile must name a file.");
+    }
     Path path = new Path(descriptor);
     FileSystem fileSystem = PlainFiles.fileSystem(path, conf);
     try {

@@ -8,6 +8,7 @@ import io.splout.hadoop.filesystem.PlainFiles;
 import io.splout.hadoop.logging.HadoopLogs;
 import io.splout.json.Json;
 import io.splout.manifest.Manifest;
+import io.splout.manifest.TablespaceLayout;
 import io.splout.schema.Schema;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -49,6 +50,16 @@ final class InspectCommand implements Callable<Integer> {
           "Shards %s of %s are damaged or missing. Generate it again."
               .formatted(inspection.unsound(), inspection.path()));
     }
+    inspection
+        .otherFiles()
+        .forEach(
+            (file, finding) -> {
+              if (finding != Inspection.Finding.VERIFIED) {
+                throw SploutException.badInput(
+                    "store/%s of %s is damaged or missing. Generate it again."
+                        .formatted(file.name(), inspection.path()));
+              }
+            });
     return 0;
   }
 
@@ -62,13 +73,21 @@ final class InspectCommand implements Callable<Integer> {
     for (Manifest.Table table : manifest.tables()) {
       String layout =
           table.replicated()
-              ? "in every shard"
+              ? "replicated"
               : "partitioned by "
                   + (table.partitionFields().isEmpty()
                       ? "a script"
                       : String.join(", ", table.partitionFields()));
       out.printf(Locale.ROOT, "%n%s: %,d rows, %s%n", table.name(), table.rows(), layout);
       out.printf("  columns: %s%n", new Schema(table.columns()));
+      Manifest.TableFile file = table.file();
+      if (file != null) {
+        out.printf(
+            Locale.ROOT,
+            "  file: %s, %,d bytes%n",
+            TablespaceLayout.tableFile(file.number()),
+            file.bytes());
+      }
       table.indexes().forEach(index -> out.printf("  index: %s%n", index));
     }
   }

@@ -1,6 +1,7 @@
 package io.splout.hadoop.command;
 
 import io.splout.error.SploutException;
+import io.splout.hadoop.filesystem.StoreFile;
 import io.splout.hadoop.filesystem.Tablespaces;
 import io.splout.key.PartitionMap;
 import io.splout.manifest.Manifest;
@@ -12,14 +13,20 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** A tablespace folder, with every shard read and compared with the manifest. */
-public record Inspection(Path path, TablespaceFolder folder, List<Shard> shards) {
+/**
+ * A tablespace folder, with every file read and compared with the manifest.
+ *
+ * @param otherFiles what was found of the replicated tables' files and the files of changes
+ */
+public record Inspection(
+    Path path, TablespaceFolder folder, List<Shard> shards, Map<StoreFile, Finding> otherFiles) {
   /** What was found of a shard's file. */
   public enum Finding {
     VERIFIED,
@@ -52,7 +59,26 @@ public record Inspection(Path path, TablespaceFolder folder, List<Shard> shards)
               new Path(path, TablespaceLayout.STORE), TablespaceLayout.shardFile(range.shard()));
       shards.add(check(fileSystem, file, range, declared.get(range.shard())));
     }
-    return new Inspection(path, folder, shards);
+    Map<StoreFile, Finding> otherFiles = new LinkedHashMap<>();
+    for (StoreFile file :
+        manifest == null ? List.<StoreFile>of() : StoreFile.besideShards(manifest)) {
+      otherFiles.put(
+          file,
+          verify(
+              fileSystem,
+              new Path(new Path(path, TablespaceLayout.STORE), file.name()),
+              file.sha256()));
+    }
+    return new Inspection(path, folder, shards, otherFiles);
+  }
+
+  private static Finding verify(FileSystem fileSystem, Path file, String sha256)
+      throws IOException {
+    try (InputStream input = fileSystem.open(file)) {
+      return Sha256.of(input).equals(sha256) ? Finding.VERIFIED : Finding.DAMAGED;
+    } catch (FileNotFoundException e) {
+      return Finding.MISSING;
+    }
   }
 
   /** The numbers of the shards that are damaged or missing. */
@@ -66,13 +92,12 @@ public record Inspection(Path path, TablespaceFolder folder, List<Shard> shards)
   private static Shard check(
       FileSystem fileSystem, Path file, PartitionMap.Entry range, Manifest.@Nullable Shard declared)
       throws IOException {
-    try (InputStream input = fileSystem.open(file)) {
+    try {
       long bytes = fileSystem.getFileStatus(file).getLen();
       if (declared == null) {
         return new Shard(range, null, bytes, Finding.UNCHECKED);
       }
-      boolean same = Sha256.of(input).equals(declared.sha256());
-      return new Shard(range, declared.rows(), bytes, same ? Finding.VERIFIED : Finding.DAMAGED);
+      return new Shard(range, declared.rows(), bytes, verify(fileSystem, file, declared.sha256()));
     } catch (FileNotFoundException e) {
       return new Shard(range, null, 0, Finding.MISSING);
     }

@@ -11,6 +11,7 @@ import picocli.CommandLine.Command;
       DescribeCommand.class,
       GenerateCommand.class,
       SimpleGenerateCommand.class,
+      UpdateCommand.class,
       DeployCommand.class,
       InspectCommand.class
     })

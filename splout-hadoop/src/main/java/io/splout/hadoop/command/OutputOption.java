@@ -20,17 +20,22 @@ final class OutputOption {
       description = "Each tablespace is written to DIR/NAME.")
   private String output;
 
-  void write(Generator generator, List<TablespaceSpec> specs, CommandLine console)
-      throws IOException, InterruptedException {
+  Path folder() {
     if (output.isBlank()) {
       throw SploutException.usage("--output must name a folder.");
     }
+    return new Path(output);
+  }
+
+  void write(Generator generator, List<TablespaceSpec> specs, CommandLine console)
+      throws IOException, InterruptedException {
+    Path folder = folder();
     try (ProgressDisplay display = ProgressDisplay.on(console.getErr())) {
       generator
           .reportingTo(BuildProgress.shownOn(display))
           .generate(
               specs,
-              new Path(output),
+              folder,
               summary -> display.print(() -> console.getOut().printf("%s", summary.describe())));
     }
   }

@@ -22,7 +22,9 @@ public final class Descriptor {
           "partitionedTables",
           "replicateAllTables",
           "engine",
-          "maxBadRows");
+          "maxBadRows",
+          "checks");
+  static final List<String> CHECK = List.of("name", "sql");
   static final List<String> TABLE =
       List.of(
           "name",
@@ -33,6 +35,7 @@ public final class Descriptor {
           "insertionOrderBy",
           "search",
           "minRows",
+          "maxShrink",
           "initialStatements",
           "preInsertStatements",
           "postInsertStatements",
@@ -75,6 +78,9 @@ public final class Descriptor {
       TableSpec table = table(section);
       section.here(() -> tablespace.replicated(table));
     }
+    for (Section check : root.sections("checks", CHECK)) {
+      tablespace.check(check.text("name"), check.text("sql"));
+    }
     return root.here(tablespace::build);
   }
 
@@ -113,6 +119,9 @@ public final class Descriptor {
     section.optionalText("partitionByJavaScript").ifPresent(table::partitionByJavaScript);
     if (section.has("minRows")) {
       table.minRows(section.longInteger("minRows"));
+    }
+    if (section.has("maxShrink")) {
+      table.maxShrink(section.number("maxShrink"));
     }
     section.sections("tableInputs", INPUT).forEach(input -> table.inputs(input(input)));
     return section.here(table::build);

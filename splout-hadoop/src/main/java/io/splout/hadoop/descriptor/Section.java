@@ -59,6 +59,13 @@ final class Section {
     return node.path(name).asInt();
   }
 
+  double number(String name) {
+    if (!node.path(name).isNumber()) {
+      throw refusal("'%s' must be a number.".formatted(name));
+    }
+    return node.path(name).asDouble();
+  }
+
   long longInteger(String name) {
     return node.path(name).isLong() ? node.path(name).asLong() : integer(name);
   }

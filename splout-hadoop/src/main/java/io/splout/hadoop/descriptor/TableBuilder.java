@@ -28,6 +28,7 @@ public final class TableBuilder {
   private @Nullable String script;
   private @Nullable PackedProcessor processor;
   private long minRows;
+  private @Nullable Double maxShrink;
 
   public TableBuilder(String name) {
     this.name = name;
@@ -84,6 +85,12 @@ public final class TableBuilder {
     return this;
   }
 
+  /** Sets the share of its rows, from 0 to 1, that a deploy may take away without being forced. */
+  public TableBuilder maxShrink(double share) {
+    maxShrink = share;
+    return this;
+  }
+
   /** Run before the tables are created. */
   public TableBuilder initialStatements(String... sql) {
     Collections.addAll(initial, sql);
@@ -125,7 +132,8 @@ public final class TableBuilder {
         new Statements(initial, preInsert, postInsert, last),
         inputs,
         new Hooks(processor, script),
-        minRows);
+        minRows,
+        maxShrink);
   }
 
   private static List<String> terms(String... lists) {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param insertionOrderBy terms such as {@code "a:asc"}
  * @param search the columns to index for text search
  * @param minRows fewer rows than this fail the build
+ * @param maxShrink the share of its rows that a deploy may take away, or null for the default
  */
 public record TableSpec(
     String name,
@@ -28,7 +29,8 @@ public record TableSpec(
     Statements statements,
     List<InputSpec> inputs,
     Hooks hooks,
-    long minRows) {
+    long minRows,
+    @Nullable Double maxShrink) {
   public TableSpec {
     partitionFields = List.copyOf(partitionFields);
     indexes = indexes.stream().map(List::copyOf).toList();
@@ -45,6 +47,10 @@ public record TableSpec(
     }
     if (minRows < 0) {
       throw SploutException.badInput("'minRows' cannot be negative.");
+    }
+    if (maxShrink != null && !(maxShrink >= 0 && maxShrink <= 1)) {
+      throw SploutException.badInput(
+          "'maxShrink' is a share from 0 to 1, such as 0.5 for half of the rows.");
     }
     if (inputs.isEmpty()) {
       throw SploutException.badInput("The table '%s' needs 'tableInputs'.".formatted(name));

@@ -1,6 +1,7 @@
 package io.splout.hadoop.descriptor;
 
 import io.splout.error.SploutException;
+import io.splout.manifest.Manifest;
 import io.splout.manifest.TablespaceLayout;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,7 @@ public final class TablespaceBuilder {
   private final String name;
   private final int partitions;
   private final List<TableSpec> tables = new ArrayList<>();
+  private final List<Manifest.Check> checks = new ArrayList<>();
   private int maxBadRows;
 
   public TablespaceBuilder(String name, int partitions) {
@@ -28,7 +30,7 @@ public final class TablespaceBuilder {
     return this;
   }
 
-  /** Adds a table that every shard holds whole. */
+  /** Adds a table that a query on any shard sees whole. */
   public TablespaceBuilder replicated(TableSpec table) {
     if (!table.replicated()) {
       throw SploutException.badInput(
@@ -45,6 +47,12 @@ public final class TablespaceBuilder {
     return this;
   }
 
+  /** Adds a query that must give one true value before a version goes live. */
+  public TablespaceBuilder check(String checkName, String sql) {
+    checks.add(new Manifest.Check(checkName, sql));
+    return this;
+  }
+
   /** Only confirms the choice of SQLite, under the name that Splout 0.3 gave it. */
   public TablespaceBuilder engine(String engine) {
     if (!engine.equals(TablespaceLayout.ENGINE)) {
@@ -54,6 +62,6 @@ public final class TablespaceBuilder {
   }
 
   public TablespaceSpec build() {
-    return new TablespaceSpec(name, partitions, tables, maxBadRows);
+    return new TablespaceSpec(name, partitions, tables, maxBadRows, checks);
   }
 }

@@ -1,5 +1,7 @@
 package io.splout.hadoop.filesystem;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.splout.error.SploutException;
 import io.splout.manifest.TablespaceLayout;
 import io.splout.s3.S3Failures;
@@ -18,9 +20,9 @@ import org.jspecify.annotations.Nullable;
  * Replaces a tablespace folder so that a crash at any point leaves a complete tablespace.
  *
  * <p>The new folder is renamed to {@code .NAME.new} once it is complete. From then on, any process
- * can finish the swap: it renames the current folder to {@code .NAME.old}, gives the new folder the
- * real name, and deletes the old one. S3 cannot rename a folder in one step, so {@link ObjectSwap}
- * does the swap there.
+ * can finish the swap: it renames the current folder to {@code .NAME.old}, moves over the files
+ * that an update has kept, gives the new folder the real name, and deletes the old one. S3 cannot
+ * rename a folder in one step, so {@link ObjectSwap} does the swap there.
  */
 public final class FolderSwap {
   /** The file that lists the rows which a build left out. */
@@ -44,6 +46,9 @@ public final class FolderSwap {
           "sampled-input",
           "_SUCCESS",
           ".DS_Store");
+
+  /** In a new folder, this lists the files that it has yet to take from the old one's store. */
+  private static final String KEPT_LIST = "kept-files";
 
   private final FileSystem fileSystem;
   private final Path folder;
@@ -108,12 +113,15 @@ public final class FolderSwap {
   /**
    * Replaces the folder with a finished tablespace, which must lie directly inside the work folder.
    * The user's file of init statements is kept.
+   *
+   * @param kept the names of the files in the folder's store that the finished tablespace takes
+   *     over
    */
-  public void publish(Path finished) throws IOException {
+  public void publish(Path finished, Set<String> kept) throws IOException {
     finish();
     checkReplaceable();
     if (objects != null) {
-      objects.publish(finished);
+      objects.publish(finished, kept);
       return;
     }
     Path statements = new Path(folder, TablespaceLayout.INIT_STATEMENTS);
@@ -122,6 +130,10 @@ public final class FolderSwap {
           fileSystem,
           new Path(finished, statements.getName()),
           PlainFiles.read(fileSystem, statements));
+    }
+    if (!kept.isEmpty()) {
+      PlainFiles.write(
+          fileSystem, new Path(finished, KEPT_LIST), String.join("\n", kept).getBytes(UTF_8));
     }
     PlainFiles.rename(fileSystem, finished, sibling("new"));
     finish();
@@ -137,9 +149,14 @@ public final class FolderSwap {
     if (fileSystem.exists(fresh)) {
       if (fileSystem.exists(folder)) {
         checkReplaceable();
-        fileSystem.delete(old, true);
+        // Another process may be finishing the same swap, and then still needs the old folder's
+        // files.
+        if (!fileSystem.exists(new Path(fresh, KEPT_LIST))) {
+          fileSystem.delete(old, true);
+        }
         PlainFiles.rename(fileSystem, folder, old);
       }
+      moveKeptFiles(old, fresh);
       PlainFiles.rename(fileSystem, fresh, folder);
     }
     if (fileSystem.exists(old)) {
@@ -149,6 +166,21 @@ public final class FolderSwap {
         PlainFiles.rename(fileSystem, old, folder);
       }
     }
+  }
+
+  private void moveKeptFiles(Path old, Path fresh) throws IOException {
+    Path list = new Path(fresh, KEPT_LIST);
+    if (!fileSystem.exists(list)) {
+      return;
+    }
+    for (String name : new String(PlainFiles.read(fileSystem, list), UTF_8).lines().toList()) {
+      Path target = new Path(new Path(fresh, TablespaceLayout.STORE), name);
+      if (!fileSystem.exists(target)) {
+        PlainFiles.rename(
+            fileSystem, new Path(new Path(old, TablespaceLayout.STORE), name), target);
+      }
+    }
+    fileSystem.delete(list, false);
   }
 
   private void checkReplaceable() throws IOException {

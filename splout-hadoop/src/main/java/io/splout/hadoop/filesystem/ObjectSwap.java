@@ -33,12 +33,22 @@ record ObjectSwap(FileSystem fileSystem, Path folder) {
   private static final int COPIES_AT_ONCE = 8;
   private static final Set<String> KEPT = Set.of(MARKER, TablespaceLayout.INIT_STATEMENTS);
 
-  /** Moves a finished tablespace here from a work folder beside this folder. */
-  void publish(Path finished) throws IOException {
+  /**
+   * Moves a finished tablespace here from a work folder beside this folder. The files that {@code
+   * keptInStore} names stay where they are.
+   */
+  void publish(Path finished, Set<String> keptInStore) throws IOException {
     PlainFiles.write(fileSystem, marker(), new byte[0]);
     fileSystem.delete(new Path(folder, TablespaceLayout.PARTITION_MAP), false);
     for (FileStatus entry : PlainFiles.list(fileSystem, folder)) {
-      if (!KEPT.contains(entry.getPath().getName())) {
+      String name = entry.getPath().getName();
+      if (name.equals(TablespaceLayout.STORE) && !keptInStore.isEmpty()) {
+        for (FileStatus file : PlainFiles.list(fileSystem, entry.getPath())) {
+          if (!keptInStore.contains(file.getPath().getName())) {
+            fileSystem.delete(file.getPath(), true);
+          }
+        }
+      } else if (!KEPT.contains(name)) {
         fileSystem.delete(entry.getPath(), true);
       }
     }

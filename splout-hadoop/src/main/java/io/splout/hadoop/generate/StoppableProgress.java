@@ -19,18 +19,14 @@ final class StoppableProgress implements BuildProgress {
     this.stopped = stopped;
   }
 
-  void check() {
-    if (stopped.getAsBoolean()) {
-      throw new CancellationException("The build was stopped.");
-    }
-  }
-
   /**
    * Hadoop's figures step back when a task starts or is retried, so only the highest is passed on.
    */
   @Override
   public void report(String tablespace, String stage, double done) {
-    check();
+    if (stopped.getAsBoolean()) {
+      throw new CancellationException("The build was stopped.");
+    }
     furthest = Math.max(furthest, done);
     listener.report(tablespace, stage, furthest);
   }

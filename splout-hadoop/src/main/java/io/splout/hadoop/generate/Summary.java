@@ -1,6 +1,8 @@
 package io.splout.hadoop.generate;
 
 import io.splout.hadoop.filesystem.FolderSwap;
+import io.splout.hadoop.filesystem.StoreFile;
+import io.splout.hadoop.generate.job.WorkFolder;
 import io.splout.hadoop.generate.sample.Sample;
 import io.splout.hadoop.row.BadValueException;
 import io.splout.manifest.Manifest;
@@ -59,12 +61,16 @@ public record Summary(
     text.append(
         line(
             "Generated %s in %.1f s: %d shard(s), %,d bytes, in %s",
-            manifest.name(), time.toMillis() / 1000.0, sizes.getCount(), sizes.getSum(), folder));
+            manifest.name(),
+            time.toMillis() / 1000.0,
+            sizes.getCount(),
+            StoreFile.allOf(manifest).stream().mapToLong(StoreFile::bytes).sum(),
+            folder));
     for (Manifest.Table table : manifest.tables()) {
       text.append(
           line(
               "  %s: %,d rows%s",
-              table.name(), table.rows(), table.replicated() ? ", in every shard" : ""));
+              table.name(), table.rows(), table.replicated() ? ", replicated" : ""));
       if (table.rows() == 0) {
         text.append(
             line(
@@ -97,15 +103,9 @@ public record Summary(
     if (sizes.getMax() >= LEAST_BYTES_TO_ADVISE && skew() > Sample.TOLERANCE) {
       text.append(imbalance());
     }
-    if (missingNumbers > 0) {
-      text.append(line("  %,d empty or NaN number(s) stored as NULL", missingNumbers));
-    }
-    if (droppedRows > 0) {
-      text.append(line("  %,d row(s) dropped by record processors", droppedRows));
-    }
-    if (rejectedRows > 0) {
-      text.append(line("  %,d bad row(s) left out, and listed in %s", rejectedRows, rejectsFile()));
-    }
+    new WorkFolder.Losses(missingNumbers, droppedRows, rejectedRows)
+        .describe(folder)
+        .forEach(loss -> text.append(line("%s", loss)));
     return text.toString();
   }
 

@@ -92,6 +92,20 @@ public final class Row {
     setBytes(column, value.getBytes(StandardCharsets.UTF_8));
   }
 
+  /** Takes a value of the column's storage, as {@link #get} or SQLite gives it. */
+  public void set(int column, @Nullable Object value) {
+    if (value == null) {
+      setNull(column);
+      return;
+    }
+    switch (storage[column]) {
+      case INTEGER -> setLong(column, ((Number) value).longValue());
+      case REAL -> setDouble(column, ((Number) value).doubleValue());
+      case TEXT -> setString(column, (String) value);
+      case BLOB -> setBytes(column, (byte[]) value);
+    }
+  }
+
   /** Takes a value of the same type from another row. */
   public void copy(int column, Row from, int fromColumn) {
     setBytes(column, from.buffers[fromColumn], from.offsets[fromColumn], from.lengths[fromColumn]);

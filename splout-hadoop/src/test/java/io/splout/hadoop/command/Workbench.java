@@ -42,12 +42,24 @@ record Workbench(File root) {
   }
 
   /** In the descriptor, single quotes stand for double ones and @ for this folder. */
-  Outcome generate(String descriptor, String... flags) throws IOException {
+  void describe(String descriptor) throws IOException {
     write("descriptor.json", descriptor.replace('\'', '"').replace("@", root + "/"));
+  }
+
+  Outcome generate(String descriptor, String... flags) throws IOException {
+    describe(descriptor);
+    return runOnDescriptor("generate", flags);
+  }
+
+  Outcome update(String... flags) {
+    return runOnDescriptor("update", flags);
+  }
+
+  private Outcome runOnDescriptor(String command, String... flags) {
     List<String> args =
         new ArrayList<>(
             List.of(
-                "generate",
+                command,
                 "-tf",
                 file("descriptor.json").toURI().toString(),
                 "-o",
@@ -103,6 +115,11 @@ record Workbench(File root) {
   List<String> query(int shard, String sql) throws SQLException {
     try (Connection connection =
         DriverManager.getConnection("jdbc:sqlite:" + file("out/t/store/" + shard + ".db"))) {
+      for (File table : file("out/t/store").listFiles((store, name) -> name.startsWith("table-"))) {
+        try (Statement attach = connection.createStatement()) {
+          attach.execute("ATTACH '%s' AS '%s'".formatted(table, table.getName()));
+        }
+      }
       return rows(connection, sql);
     }
   }

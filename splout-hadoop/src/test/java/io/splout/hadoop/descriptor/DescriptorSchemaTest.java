@@ -86,7 +86,8 @@ class DescriptorSchemaTest {
       assertThat(level.accepts(name, null)).as("without " + name).isEqualTo(!needed);
       for (var sample :
           Map.of("string", "x", "integer", 1, "boolean", true, "array", List.of(1.5)).entrySet()) {
-        if (!property.path("type").toString().contains(sample.getKey())) {
+        String types = property.path("type").toString().replace("number", "integer");
+        if (!types.contains(sample.getKey())) {
           assertThat(level.accepts(name, sample.getValue())).as(name + ": " + sample).isFalse();
         }
       }

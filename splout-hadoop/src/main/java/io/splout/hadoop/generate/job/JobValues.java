@@ -11,6 +11,7 @@ import org.apache.hadoop.fs.Path;
  */
 final class JobValues {
   static final String PLAN = "splout.generate.plan";
+  static final String UPDATE = "splout.generate.update";
   static final String PARTITION_MAP = "splout.generate.partition.map";
   static final String BLOCK_SIZES = "splout.generate.block.sizes";
   static final String SHARDS = "splout.generate.shards";

@@ -61,8 +61,8 @@ final class Rejects {
   private final Path folder;
   private final int limit;
 
-  Rejects(Configuration conf, int limit) throws IOException {
-    folder = new Path(JobValues.workFolder(conf), "rejects");
+  Rejects(Configuration conf, Path work, int limit) throws IOException {
+    folder = new Path(work, "rejects");
     fileSystem = PlainFiles.fileSystem(folder, conf);
     this.limit = limit;
   }

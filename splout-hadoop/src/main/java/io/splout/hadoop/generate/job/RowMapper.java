@@ -12,6 +12,7 @@ import java.util.Collections;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Mapper;
+import org.mozilla.javascript.Context;
 
 /** Reads a batch of splits, and sends the rows to their keys' shards in sorted blocks. */
 final class RowMapper extends Mapper<TableSplit, NullWritable, SortKey, NullWritable> {
@@ -38,7 +39,8 @@ final class RowMapper extends Mapper<TableSplit, NullWritable, SortKey, NullWrit
               context.write(block, NullWritable.get());
             });
     ShippedReaders readers = new ShippedReaders(conf);
-    Rejects.Part rejects = new Rejects(conf, plan.maxBadRows()).part(batch, context);
+    Rejects.Part rejects =
+        new Rejects(conf, JobValues.workFolder(conf), plan.maxBadRows()).part(batch, context);
     try {
       while (context.nextKeyValue()) {
         TableSplit next = context.getCurrentKey();

@@ -3,12 +3,11 @@ package io.splout.hadoop.generate.job;
 import io.splout.error.ErrorCode;
 import io.splout.error.SploutException;
 import io.splout.hadoop.filesystem.Buckets;
-import io.splout.hadoop.filesystem.FolderSwap;
 import io.splout.hadoop.filesystem.FullDisk;
 import io.splout.hadoop.filesystem.PlainFiles;
 import io.splout.hadoop.generate.plan.TableInput;
 import io.splout.hadoop.generate.plan.TablespacePlan;
-import io.splout.hadoop.generate.shard.TimestampSurvey;
+import io.splout.hadoop.generate.plan.UpdatePlan;
 import io.splout.hadoop.progress.BuildProgress;
 import io.splout.hadoop.progress.Stage;
 import io.splout.hadoop.row.sort.SortKey;
@@ -17,20 +16,16 @@ import io.splout.hadoop.task.LocalShuffle;
 import io.splout.hadoop.task.TaskFailures;
 import io.splout.json.Json;
 import io.splout.key.PartitionMap;
-import io.splout.manifest.Manifest;
-import io.splout.manifest.TablespaceLayout;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
@@ -48,38 +43,24 @@ public final class ShardJob {
     DROPPED_ROWS
   }
 
-  /**
-   * @param store the folder of shard files
-   * @param tableRows for each table of the plan
-   * @param timestamps for each table of the plan, over all shards
-   * @param missingNumbers empty numbers and NaNs, which were stored as null
-   * @param rejects the file of the {@code rejectedRows}, which exists if there are any
-   */
-  public record Result(
-      Path store,
-      List<Manifest.Shard> shards,
-      List<Long> tableRows,
-      List<TimestampSurvey> timestamps,
-      long missingNumbers,
-      long droppedRows,
-      long rejectedRows,
-      Path rejects) {}
-
   private final Job job;
   private final TablespacePlan plan;
+  private final WorkFolder folder;
   private final Path work;
   private final Path output;
   private final BuildProgress progress;
   private final TaskFailures failures;
   private final Rejects rejects;
 
-  /** {@code work} is an empty folder that the tasks can reach. */
-  public ShardJob(Configuration conf, TablespacePlan plan, Path work, BuildProgress progress)
+  /** The mappers read the tables of {@code plan}. */
+  public ShardJob(
+      Configuration conf, TablespacePlan plan, WorkFolder folder, BuildProgress progress)
       throws IOException {
-    this.work = work;
+    this.folder = folder;
+    work = folder.path();
     this.progress = progress;
     this.plan = plan;
-    output = new Path(work, "output");
+    output = folder.output();
     job = Job.getInstance(conf, "splout generate " + plan.name());
     JobJars.addTo(job, plan.userClasses());
     job.setInputFormatClass(SplitBatches.class);
@@ -88,7 +69,7 @@ public final class ShardJob {
     job.setMapOutputValueClass(NullWritable.class);
     job.setPartitionerClass(SortKey.Router.class);
     job.setSortComparatorClass(SortKey.RawOrder.class);
-    job.setReducerClass(ShardReducer.class);
+
     job.setOutputFormatClass(ShardReducer.Output.class);
     FileOutputFormat.setOutputPath(job, output);
     if (Buckets.isS3a(output, conf)) {
@@ -100,12 +81,34 @@ public final class ShardJob {
     JobValues.put(job.getConfiguration(), JobValues.WORK_FOLDER, work.toString());
     TaskFailures.keepIn(new Path(work, "failures"), job.getConfiguration());
     failures = new TaskFailures(job.getConfiguration());
-    rejects = new Rejects(job.getConfiguration(), plan.maxBadRows());
+    rejects = folder.rejects;
   }
 
-  /** Runs as one of {@code jobs} that share this process. */
-  public Result run(
-      PartitionMap map, List<TableInput> partitioned, List<TableInput> replicated, int jobs)
+  /** Builds every shard, as one of {@code jobs} that share this process. */
+  public List<BuildReducer.Report> build(PartitionMap map, List<TableInput> partitioned, int jobs)
+      throws IOException, InterruptedException {
+    job.setReducerClass(BuildReducer.class);
+    ShippedRows.addTo(job);
+    return run(map, partitioned, jobs, 0, BuildReducer.Report[].class);
+  }
+
+  /** Changes the shards that an update's rows belong to, and reports on those alone. */
+  public List<UpdateReducer.Report> update(
+      UpdatePlan update, PartitionMap map, List<TableInput> partitioned, long storedBytes)
+      throws IOException, InterruptedException {
+    job.setJobName("splout update " + plan.name());
+    job.setReducerClass(UpdateReducer.class);
+    JobValues.put(job.getConfiguration(), JobValues.UPDATE, update);
+    return run(map, partitioned, 1, storedBytes, UpdateReducer.Report[].class);
+  }
+
+  /** {@code storedBytes} is how much the reducers may read besides the mappers' rows. */
+  private <R> List<R> run(
+      PartitionMap map,
+      List<TableInput> partitioned,
+      int jobs,
+      long storedBytes,
+      Class<R[]> reportsType)
       throws IOException, InterruptedException {
     Configuration conf = job.getConfiguration();
     JobValues.put(conf, JobValues.PARTITION_MAP, map);
@@ -114,56 +117,22 @@ public final class ShardJob {
     SplitBatches.assign(conf, partitioned, JobTuning.apply(conf, inputBytes, jobs));
     JobValues.put(conf, JobValues.SHARDS, partitions);
     JobValues.put(conf, JobValues.BLOCK_SIZES, JobTuning.blockSizes(conf, inputBytes, jobs));
-    job.setNumReduceTasks(JobTuning.reducers(conf, partitions, inputBytes));
-    long[] tableRows = new long[plan.tables().size()];
-    ReplicatedRows.Counts counts;
-    Rejects.Part clientRejects = rejects.part(Rejects.CLIENT_BATCH, null);
-    try {
-      counts = ReplicatedRows.ship(job, plan, replicated, tableRows, clientRejects);
-      clientRejects.commit();
-    } finally {
-      clientRejects.release();
-    }
-    long missingNumbers = counts.missingNumbers();
-    long droppedRows = counts.droppedRows();
+    job.setNumReduceTasks(JobTuning.reducers(conf, partitions, inputBytes + storedBytes));
     try (job) {
       execute();
-      missingNumbers += job.getCounters().findCounter(Count.MISSING_NUMBERS).getValue();
-      droppedRows += job.getCounters().findCounter(Count.DROPPED_ROWS).getValue();
+      Counters counters = job.getCounters();
+      folder.count(
+          counters.findCounter(Count.MISSING_NUMBERS).getValue(),
+          counters.findCounter(Count.DROPPED_ROWS).getValue());
     }
-    long rejectedRows = rejects.check();
-    Path rejectsFile = new Path(work, FolderSwap.REJECTS);
-    if (rejectedRows > 0) {
-      rejects.write(rejectsFile);
-    }
-    FileSystem fileSystem = PlainFiles.fileSystem(output, conf);
-    List<Manifest.Shard> shards = new ArrayList<>();
-    List<TimestampSurvey> timestamps = plan.tables().stream().map(TimestampSurvey::empty).toList();
-    List<ShardReducer.Report> reports = new ArrayList<>();
+    List<R> reports = new ArrayList<>();
     for (int reducer = 0; reducer < job.getNumReduceTasks(); reducer++) {
-      Path file = ShardReducer.Report.file(output, reducer);
+      Path file = ShardReducer.reportsFile(output, reducer);
       Collections.addAll(
           reports,
-          Json.read(
-              PlainFiles.read(fileSystem, file), ShardReducer.Report[].class, file.toString()));
+          Json.read(PlainFiles.read(folder.fileSystem, file), reportsType, file.toString()));
     }
-    reports.sort(Comparator.comparingInt(report -> report.shard().shard()));
-    for (ShardReducer.Report report : reports) {
-      shards.add(report.shard());
-      for (int table = 0; table < tableRows.length; table++) {
-        tableRows[table] += report.contents().tableRows()[table];
-        timestamps.get(table).addAll(report.contents().timestamps().get(table));
-      }
-    }
-    return new Result(
-        new Path(output, TablespaceLayout.STORE),
-        shards,
-        Arrays.stream(tableRows).boxed().toList(),
-        timestamps,
-        missingNumbers,
-        droppedRows,
-        rejectedRows,
-        rejectsFile);
+    return reports;
   }
 
   private void execute() throws IOException, InterruptedException {

@@ -9,15 +9,27 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The SQL that makes a shard. Every stage runs for all tables before the next begins, so a table's
  * statements can read the others.
+ *
+ * @param shared the names of the tables that have a file of their own. A shard has them only while
+ *     the statements run.
  */
-public record ShardScript(List<TablePlan> tables) {
+public record ShardScript(List<TablePlan> tables, Set<String> shared) {
+  /** Matches a statement whose result stays right when rows are later added or removed. */
+  private static final Pattern IGNORES_ROWS =
+      Pattern.compile(
+          "(?i)(pragma|analyze|vacuum|reindex|begin|commit|end|(create|drop)\\s+(unique\\s+)?(index|view))\\b");
+
   /** A statement, and the place in the descriptor to name if it fails. */
   public record Step(String place, String sql) {
     private Step(TablePlan table, String doing, String sql) {
@@ -36,7 +48,7 @@ public record ShardScript(List<TablePlan> tables) {
 
   public List<Step> beforeRows() {
     List<Step> steps = declared("initialStatements", Statements::initial);
-    for (TablePlan table : tables) {
+    for (TablePlan table : created()) {
       String columns =
           table.schema().columns().stream()
               .map(column -> SqlNames.quote(column.name()) + " " + column.type().sqliteType())
@@ -47,7 +59,7 @@ public record ShardScript(List<TablePlan> tables) {
               "creating it",
               "CREATE TABLE %s (%s)".formatted(SqlNames.quote(table.name()), columns)));
     }
-    for (TablePlan table : tables) {
+    for (TablePlan table : created()) {
       IntStream.range(0, table.indexes().size())
           .filter(i -> isFilledWithRows(table, i))
           .forEach(i -> steps.add(createIndex(table, i)));
@@ -73,22 +85,65 @@ public record ShardScript(List<TablePlan> tables) {
 
   public List<Step> afterRows() {
     List<Step> steps = declared("postInsertStatements", Statements::postInsert);
-    for (TablePlan table : tables) {
+    for (TablePlan table : created()) {
       IntStream.range(0, table.indexes().size())
           .filter(i -> !isFilledWithRows(table, i))
           .forEach(i -> steps.add(createIndex(table, i)));
     }
     steps.addAll(declared("finalStatements", Statements::last));
+    steps.add(NO_OPEN_TRANSACTION);
+    steps.addAll(dropSharedTables());
     // This comes last, because a statement may change the rows, and VACUUM may renumber them.
     for (TablePlan table : tables) {
-      if (!table.search().isEmpty()) {
+      if (!table.search().isEmpty() && !shared.contains(table.name())) {
         String doing = "indexing its 'search' columns";
         steps.add(new Step(table, doing, SearchTable.create(table.name(), table.search())));
         steps.add(new Step(table, doing, SearchTable.fill(table.name())));
       }
     }
-    steps.add(NO_OPEN_TRANSACTION);
     return steps;
+  }
+
+  private List<Step> dropSharedTables() {
+    List<Step> steps = new ArrayList<>();
+    for (TablePlan table : created()) {
+      if (shared.contains(table.name())) {
+        steps.add(
+            new Step(
+                table,
+                "moving it out of the shard",
+                "PRAGMA foreign_keys = OFF; DROP TABLE " + SqlNames.quote(table.name())));
+      }
+    }
+    if (!steps.isEmpty() && derivingStep().isPresent()) {
+      steps.add(new Step("Freeing the pages of the replicate-all tables", "VACUUM"));
+    }
+    return steps;
+  }
+
+  private List<TablePlan> created() {
+    return hasStatements()
+        ? tables
+        : tables.stream().filter(table -> !shared.contains(table.name())).toList();
+  }
+
+  /** Finds the first of the descriptor's statements that may read or write rows. */
+  public Optional<Step> derivingStep() {
+    return Stream.of(
+            declared("initialStatements", Statements::initial),
+            declared("preInsertStatements", Statements::preInsert),
+            declared("postInsertStatements", Statements::postInsert),
+            declared("finalStatements", Statements::last))
+        .flatMap(List::stream)
+        .filter(
+            step ->
+                !StatementSplitter.split(step.sql()).stream()
+                    .allMatch(sql -> IGNORES_ROWS.matcher(sql).lookingAt()))
+        .findFirst();
+  }
+
+  public boolean hasStatements() {
+    return tables.stream().anyMatch(table -> table.statements().all().findAny().isPresent());
   }
 
   public boolean hasStatementsBeforeRows() {

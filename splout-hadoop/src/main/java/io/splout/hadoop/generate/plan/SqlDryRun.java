@@ -53,6 +53,14 @@ final class SqlDryRun {
         AND t.tbl_name LIKE v.name || '_%'
       """;
 
+  private static final Pattern NAMES_MAIN = Pattern.compile("(?i)\\bmain\\W*\\.");
+
+  private static final String ADDED_INDEXES =
+      """
+      SELECT sql FROM main.sqlite_schema
+      WHERE type = 'index' AND tbl_name = '%s' AND name NOT GLOB 'splout_index_*' ORDER BY name
+      """;
+
   private record Stored(int rootPage, String definition) {}
 
   private final Connection connection;
@@ -79,13 +87,15 @@ final class SqlDryRun {
             }
           });
       SqlDryRun trial = new SqlDryRun(connection, tables);
-      ShardScript script = new ShardScript(tables);
+      ShardScript script = new ShardScript(tables, Set.of());
       boolean finished =
           script.beforeRows().stream().allMatch(trial::completes)
               && tables.stream().allMatch(trial::acceptsRows)
               && script.afterRows().stream().allMatch(trial::completes);
-      return new StatementEffects(
-          Map.copyOf(trial.changed), finished && trial.followed ? trial.views() : List.of());
+      Map<String, String> changed = Map.copyOf(trial.changed);
+      return finished && trial.followed
+          ? new StatementEffects(changed, trial.views(), trial.sharedTables())
+          : new StatementEffects(changed, List.of(), Map.of());
     } catch (SQLException e) {
       throw new IOException("Cannot start SQLite: " + e.getMessage(), e);
     }
@@ -200,6 +210,31 @@ final class SqlDryRun {
       }
     }
     return stored;
+  }
+
+  /**
+   * Finds the replicated tables that are the same in every shard, and so can have one file. None
+   * can if something in a shard may need them in that very file: a virtual table that a statement
+   * made, or a view that names the schema. Nor can SQLite attach files of different encodings.
+   */
+  private Map<String, List<String>> sharedTables() throws SQLException {
+    List<String> virtual =
+        texts("SELECT name FROM main.sqlite_schema WHERE type = 'table' AND rootpage = 0");
+    if (virtual.size() > tables.stream().filter(table -> !table.search().isEmpty()).count()
+        || texts("SELECT sql FROM main.sqlite_schema WHERE type = 'view'").stream()
+            .anyMatch(NAMES_MAIN.asPredicate())
+        || !texts("PRAGMA encoding").contains("UTF-8")) {
+      return Map.of();
+    }
+    Map<String, List<String>> shared = new HashMap<>();
+    for (TablePlan table : tables) {
+      if (table.replicated()
+          && !changed.containsKey(table.name())
+          && shared.size() < Manifest.TableFile.MAX_FILES) {
+        shared.put(table.name(), texts(ADDED_INDEXES.formatted(table.name().replace("'", "''"))));
+      }
+    }
+    return shared;
   }
 
   private List<Manifest.View> views() throws SQLException {

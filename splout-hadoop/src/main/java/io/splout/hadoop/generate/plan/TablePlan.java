@@ -36,6 +36,10 @@ public record TablePlan(
     return key.isEmpty() && hooks.partitionScript() == null;
   }
 
+  public TablePlan withStatements(Statements other) {
+    return new TablePlan(name, schema, key, order, indexes, search, other, hooks, minRows, gaps);
+  }
+
   public SortKeyCodec codec() {
     return new SortKeyCodec(schema, order);
   }

@@ -33,7 +33,7 @@ public final class TablespacePlanner {
   public static TablespacePlan plan(TablespaceSpec spec, List<TableInput> inputs)
       throws IOException {
     List<TableColumns.Resolved> schemas = new ArrayList<>();
-    Set<String> partitionedColumns = new HashSet<>();
+
     for (TableSpec table : spec.tables()) {
       TableColumns.Resolved resolved =
           TableColumns.of(
@@ -43,8 +43,21 @@ public final class TablespacePlanner {
                   .map(TableInput::source)
                   .toList());
       schemas.add(resolved);
-      if (!table.replicated()) {
-        resolved.schema().names().forEach(name -> partitionedColumns.add(SqlNames.fold(name)));
+    }
+    return planWithSchemas(spec, schemas);
+  }
+
+  /** Plans tables whose schemas are known, so that their inputs are not needed. */
+  public static TablespacePlan planWithSchemas(
+      TablespaceSpec spec, List<TableColumns.Resolved> schemas) throws IOException {
+    Set<String> partitionedColumns = new HashSet<>();
+    for (int i = 0; i < schemas.size(); i++) {
+      if (!spec.tables().get(i).replicated()) {
+        schemas
+            .get(i)
+            .schema()
+            .names()
+            .forEach(name -> partitionedColumns.add(SqlNames.fold(name)));
       }
     }
     List<TablePlan> tables = new ArrayList<>();

@@ -1,6 +1,7 @@
 package io.splout.hadoop.generate.shard;
 
 import io.splout.error.SploutException;
+import io.splout.hadoop.descriptor.Statements;
 import io.splout.hadoop.generate.pages.PageFile;
 import io.splout.hadoop.generate.plan.ShardScript;
 import io.splout.hadoop.generate.plan.ShardScript.Step;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.ProgressHandler;
 import org.sqlite.SQLiteConfig;
@@ -55,6 +57,8 @@ public final class ShardWriter implements AutoCloseable {
   private final ShardScript script;
   private final StatementEffects effects;
   private final List<TimestampSurvey> surveys = new ArrayList<>();
+  private final long[] rows;
+  private final long[][] nulls;
   private final SortKeyReader reader = new SortKeyReader();
   private final Map<String, Integer> rootPages = new HashMap<>();
   private final Map<String, String> indexStatistics = new HashMap<>();
@@ -64,16 +68,36 @@ public final class ShardWriter implements AutoCloseable {
 
   /** Opens a new or empty file. {@code heartbeat} runs now and then during long statements. */
   public ShardWriter(File file, TablespacePlan plan, Runnable heartbeat) throws SQLException {
+    this(file, plan, plan.script(), heartbeat);
+  }
+
+  private ShardWriter(File file, TablespacePlan plan, ShardScript script, Runnable heartbeat)
+      throws SQLException {
     this.file = file;
     this.heartbeat = heartbeat;
     tables = plan.tables();
-    script = new ShardScript(tables);
+    this.script = script;
+    rows = new long[tables.size()];
+    nulls =
+        tables.stream()
+            .map(table -> new long[table.schema().columns().size()])
+            .toArray(long[][]::new);
     effects = plan.effects();
     tables.forEach(table -> surveys.add(TimestampSurvey.empty(table)));
     connection = connect(file, heartbeat);
   }
 
-  private static Connection connect(File file, Runnable heartbeat) throws SQLException {
+  /** Opens the file that holds one shared table and nothing else. */
+  public static ShardWriter ofSharedTable(File file, TablespacePlan plan, int table)
+      throws SQLException {
+    TablePlan shared = plan.tables().get(table);
+    List<String> indexes = plan.effects().sharedTables().getOrDefault(shared.name(), List.of());
+    TablePlan alone =
+        shared.withStatements(new Statements(List.of(), List.of(), List.of(), indexes));
+    return new ShardWriter(file, plan, new ShardScript(List.of(alone), Set.of()), () -> {});
+  }
+
+  static Connection connect(File file, Runnable heartbeat) throws SQLException {
     SQLiteConfig config = new SQLiteConfig();
     config.setJournalMode(SQLiteConfig.JournalMode.OFF);
     config.setSynchronous(SQLiteConfig.SynchronousMode.OFF);
@@ -111,10 +135,10 @@ public final class ShardWriter implements AutoCloseable {
   }
 
   /**
-   * Adds a row as {@code RowEncoder} wrote it, and returns its table's number. All the rows of one
-   * table must come together, and in order.
+   * Adds a row as {@code RowEncoder} wrote it. All the rows of one table must come together, and in
+   * order.
    */
-  public int add(byte[] bytes, int offset, int length) throws IOException, SQLException {
+  public void add(byte[] bytes, int offset, int length) throws IOException, SQLException {
     reader.reset(bytes, offset, length);
     int number = (int) reader.takeLong();
     Loading table = loading;
@@ -125,12 +149,16 @@ public final class ShardWriter implements AutoCloseable {
     }
     table.codec.decode(reader, table.row);
     table.survey.accept(table.row);
+    rows[number]++;
+    long[] nullsOfTable = nulls[number];
+    for (int column = 0; column < nullsOfTable.length; column++) {
+      nullsOfTable[column] += table.row.isNull(column) ? 1 : 0;
+    }
     try {
       table.loader.add(table.row, length);
     } catch (SQLException e) {
       throw explained(number, e);
     }
-    return number;
   }
 
   private Loading beginTable(int number) throws SQLException {
@@ -178,17 +206,22 @@ public final class ShardWriter implements AutoCloseable {
       }
       TwinIndexes.create(connection, tables.get(i).name(), surveys.get(i).forms());
     }
-    boolean hasStatements =
-        tables.stream().anyMatch(t -> t.statements().all().findAny().isPresent());
-    Statistics.gather(connection, tables, hasStatements ? Map.of() : indexStatistics);
+    Statistics.gather(
+        connection, script.tables(), script.hasStatements() ? Map.of() : indexStatistics);
     try (Statement statement = connection.createStatement()) {
       statement.executeUpdate("PRAGMA journal_mode = DELETE");
     }
   }
 
-  /** Tells, for each table of the plan, which kinds of timestamp the finished shard holds. */
-  public List<TimestampSurvey> timestamps() {
-    return List.copyOf(surveys);
+  /** Tells what the finished shard was given of each table of the plan. */
+  public List<TableTally> tallies() {
+    return IntStream.range(0, rows.length)
+        .mapToObj(table -> new TableTally(rows[table], nulls[table], surveys.get(table)))
+        .toList();
+  }
+
+  File file() {
+    return file;
   }
 
   private void run(List<Step> steps) throws SQLException {

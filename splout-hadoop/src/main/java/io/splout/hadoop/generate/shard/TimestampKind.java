@@ -1,9 +1,11 @@
 package io.splout.hadoop.generate.shard;
 
+import io.splout.manifest.TimestampForm;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** How one value in a timestamp column is spelled. */
 public enum TimestampKind {
@@ -20,6 +22,18 @@ public enum TimestampKind {
       Pattern.compile(
           "\\d{4}-\\d\\d-\\d\\dT([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d"
               + "((\\.\\d{0,8}[1-9])?|(\\.(\\d{3}){1,3}(?<!000))?Z)");
+
+  /** Returns the kind that by itself gives a column this form, or no form. */
+  static TimestampKind typicalOf(@Nullable TimestampForm form) {
+    if (form == null) {
+      return OTHER;
+    }
+    return switch (form) {
+      case LOCAL -> LOCAL;
+      case UTC_SECONDS -> UTC_WHOLE_SECOND;
+      case UTC -> UTC_WITH_FRACTION;
+    };
+  }
 
   /** Classifies a value from an input, which is known to be a well-spelled time. */
   static TimestampKind ofInput(byte[] text, int offset, int length) {

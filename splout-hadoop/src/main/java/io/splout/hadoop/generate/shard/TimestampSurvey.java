@@ -103,9 +103,17 @@ public record TimestampSurvey(Map<String, Set<TimestampKind>> kinds) {
     return Objects.requireNonNull(kinds.get(column));
   }
 
-  /** Adds what another shard saw in the same table. */
-  public void addAll(TimestampSurvey other) {
-    other.kinds.forEach((column, seen) -> kindsOf(column).addAll(seen));
+  /** Returns what this survey and another of the same table have seen between them. */
+  TimestampSurvey with(TimestampSurvey other) {
+    Map<String, Set<TimestampKind>> both = new TreeMap<>();
+    kinds.forEach(
+        (column, seen) -> {
+          Set<TimestampKind> union = EnumSet.noneOf(TimestampKind.class);
+          union.addAll(seen);
+          union.addAll(other.kindsOf(column));
+          both.put(column, union);
+        });
+    return new TimestampSurvey(both);
   }
 
   /** Gives the form of each column that has one. */

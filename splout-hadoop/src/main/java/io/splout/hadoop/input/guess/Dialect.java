@@ -32,7 +32,7 @@ public record Dialect(
     @Nullable Character quotes,
     @Nullable Character escape,
     @Nullable Character quoteEscape) {
-  static final Dialect UNKNOWN = new Dialect(null, null, null, null);
+  public static final Dialect UNKNOWN = new Dialect(null, null, null, null);
   static final int LINES_SEEN = 1000;
 
   /** A first line such as {@code sep=;}, which tells Excel the separator. */

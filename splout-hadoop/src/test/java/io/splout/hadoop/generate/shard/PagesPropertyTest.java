@@ -27,7 +27,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -204,7 +203,7 @@ class PagesPropertyTest {
 
   private static ShardWriter writer(File file, TablePlan table) throws Exception {
     Files.deleteIfExists(file.toPath());
-    StatementEffects none = new StatementEffects(Map.of(), List.of());
+    StatementEffects none = StatementEffects.NONE;
     ShardWriter shard =
         new ShardWriter(file, new TablespacePlan("shop", 1, List.of(table), 0, none), () -> {});
     shard.begin();

@@ -1,0 +1,165 @@
+package io.splout.hadoop.update;
+
+import io.splout.error.SploutException;
+import io.splout.hadoop.descriptor.InputSpec;
+import io.splout.hadoop.descriptor.InputType;
+import io.splout.hadoop.descriptor.TableBuilder;
+import io.splout.hadoop.descriptor.TableSpec;
+import io.splout.hadoop.descriptor.TextSpec;
+import io.splout.hadoop.generate.plan.TableChange;
+import io.splout.hadoop.generate.plan.TableColumns;
+import io.splout.hadoop.input.InputFiles;
+import io.splout.hadoop.input.RowSource;
+import io.splout.hadoop.input.guess.Dialect;
+import io.splout.hadoop.input.guess.FileTypes;
+import io.splout.hadoop.input.source.RowSources;
+import io.splout.hadoop.input.text.HeaderNames;
+import io.splout.hadoop.input.text.TextHead;
+import io.splout.hadoop.row.ColumnFormat;
+import io.splout.schema.Schema;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+
+/**
+ * The rows of one change. Its files may be of any format, and text is read with the table's own
+ * settings.
+ *
+ * @param schema the table's, or only the matching columns if the rows are to be deleted
+ */
+record ChangeInput(RowSource source, Schema schema) {
+  private static final int LINES_SEEN = 20;
+
+  static ChangeInput open(
+      Change change, TableSpec table, Schema whole, List<String> by, Configuration conf)
+      throws IOException {
+    List<FileStatus> files;
+    try {
+      files = InputFiles.list(InputSpec.text(TextSpec.DEFAULT, change.path()), conf);
+    } catch (SploutException e) {
+      throw change.refusal(e.getMessage());
+    }
+    InputType type = FileTypes.of(files, conf);
+    Optional<InputSpec> own =
+        table.inputs().stream().filter(input -> input.type() == type).findFirst();
+    boolean deletes = change.kind() == TableChange.Kind.DELETE;
+    Schema matching =
+        new Schema(by.stream().map(name -> whole.columns().get(whole.indexOf(name))).toList());
+    Schema schema = deletes ? matching : whole;
+    TextSpec text = TextSpec.DEFAULT;
+    if (type == InputType.TEXT) {
+      text = dialect(own.map(InputSpec::textSpec), files, whole, conf);
+      if (deletes && width(files, text, conf) != by.size()) {
+        schema = whole;
+      }
+      text = withHeaderOf(change, files, text, schema, !schema.equals(whole), own.isEmpty(), conf);
+    }
+    List<String> cascadingColumns = own.map(InputSpec::cascadingColumns).orElse(List.of());
+    InputSpec input = new InputSpec(type, List.of(change.path()), text, cascadingColumns, null);
+
+    TableBuilder read = new TableBuilder(table.name()).inputs(input);
+    TableSpec undeclared = read.build();
+    TableSpec declared = read.schema(schema).build();
+    // A table that declares no schema has all the columns of its files, and keeps decimals exact.
+    boolean inferred = table.schema() == null && type != InputType.TEXT && !deletes;
+    List<RowSource> sources = RowSources.open(inferred ? undeclared : declared, conf);
+    TableColumns.of(declared, sources);
+    if (inferred) {
+      refuseNewColumns(change, TableColumns.of(undeclared, sources).schema(), whole);
+    }
+    return new ChangeInput(sources.get(0), schema);
+  }
+
+  /** Guesses the separator and the quotes only if the table's own do not cut the lines at all. */
+  private static TextSpec dialect(
+      Optional<TextSpec> own, List<FileStatus> files, Schema whole, Configuration conf) {
+    if (own.isEmpty()) {
+      return Dialect.UNKNOWN.find(files, TextSpec.builder().emptyIsNull(true), conf);
+    } else if (width(files, own.get(), conf) != 1
+        || whole.columns().size() == 1
+        || !own.get().fixedWidthFields().isEmpty()) {
+      return own.get();
+    }
+    TextSpec guessed = Dialect.UNKNOWN.find(files, own.get().toBuilder(), conf);
+    return width(files, guessed, conf) > 1 ? guessed : own.get();
+  }
+
+  /**
+   * Counts the fields of a line that is far enough down to be no title. It is 0 if there is none.
+   */
+  private static int width(List<FileStatus> files, TextSpec text, Configuration conf) {
+    List<TextHead.Line> lines = head(files, text.toBuilder().skipLines(0).build(), conf);
+    return lines.isEmpty() ? 0 : lines.get(lines.size() - 1).fields().size();
+  }
+
+  private static List<TextHead.Line> head(
+      List<FileStatus> files, TextSpec text, Configuration conf) {
+    return files.stream()
+        .filter(file -> file.getLen() > 0)
+        .map(file -> TextHead.read(file.getPath(), text, LINES_SEEN, conf).lines())
+        .filter(lines -> !lines.isEmpty())
+        .findFirst()
+        .orElse(List.of());
+  }
+
+  /**
+   * Settles whether the first line is a header by what it holds. Files of changes are often made in
+   * another way than the table's own, and a row that was taken for a header would be lost.
+   */
+  private static TextSpec withHeaderOf(
+      Change change,
+      List<FileStatus> files,
+      TextSpec text,
+      Schema schema,
+      boolean onlyKeys,
+      boolean guessed,
+      Configuration conf) {
+    Map<String, ColumnFormat> formats = new LinkedHashMap<>(text.columnFormats());
+    formats.keySet().removeIf(column -> schema.indexOf(column) < 0);
+    TextSpec.Builder settled = text.toBuilder().columnFormats(formats);
+    TextSpec fromTop = settled.skipLines(0).build();
+    if (namesColumns(head(files, fromTop, conf), schema)) {
+      return settled.skipHeader(true).build();
+    } else if (onlyKeys) {
+      return settled.skipHeader(false).build();
+    }
+    List<TextHead.Line> lines = head(files, text, conf);
+    boolean named = namesColumns(lines, schema);
+    if (!named && !lines.isEmpty() && (text.skipHeader() || guessed)) {
+      throw change.refusal(
+          "line %d does not name the table's columns, so it is unclear whether it is a header or a row. Begin the file with a line that names them: %s."
+              .formatted(lines.get(0).number(), String.join(", ", schema.names())));
+    }
+    return settled.skipLines(text.skipLines()).skipHeader(named || text.skipHeader()).build();
+  }
+
+  /**
+   * Tells whether the first line names most of the columns. The reader reports any that it lacks.
+   */
+  private static boolean namesColumns(List<TextHead.Line> lines, Schema schema) {
+    Set<String> fields =
+        lines.stream()
+            .limit(1)
+            .flatMap(line -> line.fields().stream())
+            .map(HeaderNames::fold)
+            .collect(Collectors.toSet());
+    return 2 * schema.names().stream().map(HeaderNames::fold).filter(fields::contains).count()
+        > schema.columns().size();
+  }
+
+  private static void refuseNewColumns(Change change, Schema found, Schema stored) {
+    for (String name : found.names()) {
+      if (stored.indexOf(name) < 0) {
+        throw change.refusal(
+            "it has the column '%s', which the table lacks. Run generate to change the schema."
+                .formatted(name));
+      }
+    }
+  }
+}
