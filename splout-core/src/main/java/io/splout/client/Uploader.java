@@ -2,12 +2,15 @@ package io.splout.client;
 
 import io.splout.error.ErrorCode;
 import io.splout.error.SploutException;
+import io.splout.manifest.TablespaceLayout;
 import io.splout.wire.DeployStatus;
 import io.splout.wire.DeployUpload;
 import io.splout.wire.DeployUpload.Receipt;
 import java.io.EOFException;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -108,7 +111,8 @@ final class Uploader implements AutoCloseable {
         ended.dnodes(),
         ended.uploads(),
         ended.changes(),
-        ended.checking());
+        ended.checking(),
+        ended.bytesSent());
   }
 
   /** Why a shard cannot be sent, however often it is tried. */
@@ -119,7 +123,7 @@ final class Uploader implements AutoCloseable {
   private void attempt(DeployUpload upload) {
     try {
       if (asked.contains(upload)) {
-        send(upload);
+        send(withFileAtHand(upload));
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -139,6 +143,27 @@ final class Uploader implements AutoCloseable {
       }
     } finally {
       underWay.remove(upload);
+    }
+  }
+
+  /**
+   * A folder may have been copied without its files of changes. The whole shard then goes instead.
+   */
+  private DeployUpload withFileAtHand(DeployUpload upload) throws IOException {
+    Integer shard = upload.shard();
+    if (shard == null || !upload.file().equals(TablespaceLayout.changesFile(shard))) {
+      return upload;
+    }
+    try {
+      files.size(upload.tablespace(), upload.file());
+      return upload;
+    } catch (FileNotFoundException | NoSuchFileException e) {
+      return new DeployUpload(
+          upload.tablespace(),
+          shard,
+          TablespaceLayout.shardFile(shard),
+          upload.dnode(),
+          upload.reason());
     }
   }
 

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param uploads shards that the caller should send, if it offered to
  * @param changes a sentence for each of the main differences from the versions that it replaces
  * @param checking the check that it waits for, or null if it is still copying or has ended
+ * @param bytesSent what the DNodes have received, from the folder, from each other and by upload.
+ *     It is 0 once a deploy has failed or is cancelled.
  */
 public record DeployStatus(
     long version,
@@ -21,7 +23,8 @@ public record DeployStatus(
     List<Progress> dnodes,
     List<DeployUpload> uploads,
     List<String> changes,
-    @Nullable Checking checking) {
+    @Nullable Checking checking,
+    long bytesSent) {
 
   public enum State {
     RUNNING,

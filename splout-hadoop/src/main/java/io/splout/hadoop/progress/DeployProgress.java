@@ -36,7 +36,7 @@ public record DeployProgress(ProgressDisplay display) implements Consumer<Deploy
             status.version(),
             dnodes.stream().mapToInt(Progress::shardsDone).sum(),
             dnodes.stream().mapToInt(Progress::shards).sum(),
-            dnodes.stream().mapToLong(Progress::bytesDone).sum() / 1e6);
+            status.bytesSent() / 1e6);
     List<ProgressDisplay.Bar> bars = dnodes.stream().map(DeployProgress::bar).toList();
     return new ProgressDisplay.Status(line, line, bars);
   }

@@ -78,7 +78,7 @@ class ProgressTest {
           deploy(new Progress("a", 1, 2, 1_000_000, 0), new Progress("b", 2, 3, 500_000, 0)));
     }
     assertThat(err.toString().lines())
-        .containsExactly("Deploy 4: 3 of 5 shard copies in place, 1.5 MB fetched.");
+        .containsExactly("Deploy 4: 3 of 5 shard copies in place, 0.2 MB fetched.");
   }
 
   @Test
@@ -95,7 +95,8 @@ class ProgressTest {
               List.of(),
               List.of(),
               List.of(),
-              check));
+              check,
+              0));
     }
     assertThat(err.toString().lines())
         .containsExactly("Deploy 4: running check 2 of 3, 'has totals' of shop.");
@@ -110,6 +111,7 @@ class ProgressTest {
         List.of(dnodes),
         List.of(),
         List.of(),
-        null);
+        null,
+        200_000);
   }
 }

@@ -1,5 +1,6 @@
 package io.splout.server.cluster;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.splout.key.KeyType;
 import io.splout.key.PartitionMap;
 import io.splout.manifest.Manifest;
@@ -40,9 +41,18 @@ public record Contents(
    * @param rows the number of rows, or null without a manifest
    * @param sha256 the file's checksum. If neither a manifest nor the deploy request gave one, it is
    *     null, and {@code bytes} is 0, until the deploy commits with what the DNodes measured.
+   * @param changes how to make the file from an earlier one, or null if it must be copied whole
    */
-  public record ShardFile(@Nullable Long rows, long bytes, @Nullable String sha256) {
+  public record ShardFile(
+      @Nullable Long rows,
+      long bytes,
+      @Nullable String sha256,
+      @JsonInclude(JsonInclude.Include.NON_NULL) Manifest.@Nullable Changes changes) {
     public static final ShardFile UNKNOWN = new ShardFile(null, 0, null);
+
+    public ShardFile(@Nullable Long rows, long bytes, @Nullable String sha256) {
+      this(rows, bytes, sha256, null);
+    }
   }
 
   public Contents {

@@ -46,6 +46,9 @@ public record DNodeReport(
    * @param awaited the shards that it can get from neither the source nor a peer, and that it waits
    *     for the deploying client to upload. While it waits for table files, it lists only those.
    * @param outOfReach why it cannot get the awaited shards itself, or null
+   * @param awaitedChanges the shards of which it needs only an update's changes uploaded. A DNode
+   *     of release 1.0 leaves this out.
+   * @param bytesReceived the bytes that have reached it in the version's deploy, while that runs
    */
   public record Holding(
       @ShardNumbers Set<Integer> shards,
@@ -54,9 +57,27 @@ public record DNodeReport(
       @Nullable String problem,
       @ShardNumbers Set<Integer> failing,
       @ShardNumbers Set<Integer> awaited,
-      @Nullable String outOfReach) {
+      @Nullable String outOfReach,
+      @ShardNumbers Set<Integer> awaitedChanges,
+      long bytesReceived) {
     public static final Holding NOTHING =
         new Holding(Set.of(), 0, Map.of(), null, Set.of(), Set.of(), null);
+
+    public Holding {
+      awaitedChanges = awaitedChanges == null ? Set.of() : awaitedChanges;
+    }
+
+    /** Describes a DNode that has received nothing, and that awaits no changes. */
+    public Holding(
+        Set<Integer> shards,
+        long bytesArriving,
+        Map<Integer, ShardFile> measured,
+        @Nullable String problem,
+        Set<Integer> failing,
+        Set<Integer> awaited,
+        @Nullable String outOfReach) {
+      this(shards, bytesArriving, measured, problem, failing, awaited, outOfReach, Set.of(), 0);
+    }
   }
 
   /** Returns a small report that stands in for this one, and says why. */

@@ -14,6 +14,7 @@ import java.util.Optional;
  * @param progress a number that changes whenever the deploy's DNodes advance. Only its changes have
  *     a meaning.
  * @param review if the JSON lacks it, it is {@link Review#NONE}
+ * @param bytesSent what its DNodes received in all. It is 0 unless the deploy has finished.
  */
 public record Deploy(
     long version,
@@ -23,7 +24,8 @@ public record Deploy(
     String outcome,
     long changedAt,
     long progress,
-    Review review) {
+    Review review,
+    long bytesSent) {
 
   public Deploy {
     review = review == null ? Review.NONE : review;
@@ -53,18 +55,24 @@ public record Deploy(
   }
 
   public Deploy withStaged(List<Version> changed) {
-    return new Deploy(version, origin, changed, state, outcome, changedAt, progress, review);
+    return new Deploy(
+        version, origin, changed, state, outcome, changedAt, progress, review, bytesSent);
   }
 
   public Deploy advanced(long newProgress, long now) {
-    return new Deploy(version, origin, staged, state, outcome, now, newProgress, review);
+    return new Deploy(version, origin, staged, state, outcome, now, newProgress, review, bytesSent);
   }
 
   public Deploy reviewed(Review changed, long now) {
-    return new Deploy(version, origin, staged, state, outcome, now, progress, changed);
+    return new Deploy(version, origin, staged, state, outcome, now, progress, changed, bytesSent);
+  }
+
+  public Deploy withBytesSent(long bytes) {
+    return new Deploy(version, origin, staged, state, outcome, changedAt, progress, review, bytes);
   }
 
   public Deploy ended(State end, String why, long now) {
-    return new Deploy(version, origin, List.of(), end, why, now, 0, review.withChecking(false));
+    return new Deploy(
+        version, origin, List.of(), end, why, now, 0, review.withChecking(false), bytesSent);
   }
 }

@@ -51,6 +51,14 @@ public record Members(Map<String, DNodeReport> dnodes, List<LiveQNode> qnodes, l
         .toList();
   }
 
+  /** Returns the bytes that the live DNodes have received so far for a running deploy. */
+  public long bytesReceived(Deploy deploy) {
+    return deploy.staged().stream()
+        .flatMap(version -> dnodes.values().stream().map(report -> report.holding(version)))
+        .mapToLong(DNodeReport.Holding::bytesReceived)
+        .sum();
+  }
+
   public boolean holds(String dnode, Version version, int shard) {
     return holding(dnode, version).shards().contains(shard);
   }

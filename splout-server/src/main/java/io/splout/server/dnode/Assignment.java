@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,6 +74,14 @@ final class Assignment {
 
   Catalog catalog() {
     return catalog;
+  }
+
+  /** Returns the {@linkplain Version#key keys} of the versions that are being deployed. */
+  Set<String> stagedKeys() {
+    return catalog.deploys().stream()
+        .flatMap(deploy -> deploy.staged().stream())
+        .map(Version::key)
+        .collect(Collectors.toSet());
   }
 
   /** Returns the shards that this DNode should hold, the most urgent first. */

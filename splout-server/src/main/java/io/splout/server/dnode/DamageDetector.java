@@ -25,7 +25,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Finds damaged shard files and stops serving them, after which the {@link Reconciler} sees that
  * they are missing and fetches them again. It checks a file when a query could not read it or its
- * size has changed, and it also slowly checksums all files in the background (scrubbing).
+ * size has changed, and soon after a deploy has reused it. It also slowly checksums all files in
+ * the background (scrubbing).
  *
  * <p>A shard is withdrawn only after a check of the file itself. A query's error is not enough,
  * since it may have another cause, and this copy may be the last one.
@@ -42,9 +43,13 @@ final class DamageDetector implements AutoCloseable {
    */
   private static final long REST_BYTES = 256 << 20;
 
+  /** This takes about a tenth of a core, so that frequent deploys do not slow queries down. */
+  private static final long REUSED_BYTES_PER_SECOND = 100 << 20;
+
   private final ServedShards servedShards;
   private final Runnable onWithdrawal;
   private final Loop watch = new Loop("shard-watch", TICK, this::watch);
+  private final Loop recheck = new Loop("shard-recheck", TICK, this::recheck);
   private final Loop scrub;
   private final Map<ShardId, Long> clearedAtNanos = new HashMap<>();
   private Iterator<StoredShard> round = Collections.emptyIterator();
@@ -56,6 +61,7 @@ final class DamageDetector implements AutoCloseable {
     Duration rest = Duration.ofMillis(1 + 1000 * REST_BYTES / Math.max(1, scrubBytesPerSecond));
     scrub = new Loop("shard-scrub", rest, () -> scrub(pace));
     watch.start();
+    recheck.start();
     if (scrubBytesPerSecond > 0) {
       scrub.start();
     }
@@ -94,16 +100,29 @@ final class DamageDetector implements AutoCloseable {
     }
   }
 
+  /** Checksums the files that deploys have reused since the last time. */
+  private void recheck() throws InterruptedException {
+    List<ShardId> ids = List.copyOf(servedShards.unverified());
+    ids.forEach(servedShards.unverified()::remove);
+    examineEachFile(ids, new RateLimiter(REUSED_BYTES_PER_SECOND));
+  }
+
   /**
    * Checksums every file once. The order is random, so that a DNode that restarts often still gets
    * to every file.
    */
   private void scrub(RateLimiter pace) throws InterruptedException {
-    List<StoredShard> shards = new ArrayList<>(servedShards.all());
-    Collections.shuffle(shards);
+    List<ShardId> ids = new ArrayList<>(servedShards.all().stream().map(StoredShard::id).toList());
+    Collections.shuffle(ids);
+    examineEachFile(ids, pace);
+  }
+
+  /** Examines the shards that are still served. A file that several of them share is read once. */
+  private void examineEachFile(List<ShardId> ids, RateLimiter pace) throws InterruptedException {
     Set<Object> seen = new HashSet<>();
-    for (StoredShard shard : shards) {
-      if (seen.add(shard.fileIdentity())) {
+    for (ShardId id : ids) {
+      StoredShard shard = servedShards.get(id);
+      if (shard != null && seen.add(shard.fileIdentity())) {
         examine(shard, pace);
       }
     }
@@ -160,6 +179,7 @@ final class DamageDetector implements AutoCloseable {
   @Override
   public void close() {
     watch.close();
+    recheck.close();
     scrub.close();
   }
 }

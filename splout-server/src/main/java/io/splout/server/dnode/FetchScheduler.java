@@ -4,21 +4,20 @@ import io.splout.error.SploutException;
 import io.splout.server.dnode.fetch.FetchTask;
 import io.splout.server.dnode.fetch.OutOfReachException;
 import io.splout.server.dnode.fetch.PartialUpload;
+import io.splout.server.dnode.fetch.ReceivedBytes;
 import io.splout.server.dnode.fetch.ShardFetcher;
-import io.splout.server.dnode.store.StoredShard;
 import io.splout.server.rpc.ShardId;
+import io.splout.server.rpc.UploadedFile;
 import io.splout.wire.DeployUpload.Receipt;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
@@ -35,45 +34,8 @@ final class FetchScheduler implements AutoCloseable {
   private static final long LONGEST_PAUSE_MILLIS = 30_000;
   private static final long LONGEST_PAUSE_FOR_UPLOAD_MILLIS = 3000;
 
-  /** The state of one shard's fetch, which lasts through all its attempts. */
-  static final class Fetch {
-    final ShardId id;
-    volatile @Nullable String problem;
-    private final PartialUpload upload;
-    private volatile long bytes;
-    private volatile boolean outOfReach;
-    private volatile boolean cutFromPeer;
-    private volatile FetchTask task;
-    private @Nullable Future<?> attempt;
-    private int attempts;
-    private volatile long notBeforeNanos = System.nanoTime();
-    private volatile boolean busy;
-
-    private Fetch(FetchTask task, PartialUpload upload) {
-      this.id = task.id();
-      this.task = task;
-      this.upload = upload;
-    }
-
-    long bytesArrived() {
-      return Math.max(bytes, upload.received());
-    }
-
-    /** Returns whether the shard has to be uploaded. That is not so while a peer is sending it. */
-    boolean awaitsUpload() {
-      return outOfReach && bytes == 0 && !upload.isWhole();
-    }
-
-    private boolean isDue() {
-      return System.nanoTime() - notBeforeNanos >= 0 || (upload.isWhole() && problem == null);
-    }
-
-    private void pause(long millis) {
-      notBeforeNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
-    }
-  }
-
   private final ShardFetcher fetcher;
+  private final FetchStrategy strategy;
   private final ServedShards servedShards;
   private final Runnable onEnd;
   private final ExecutorService workers;
@@ -88,6 +50,7 @@ final class FetchScheduler implements AutoCloseable {
 
   FetchScheduler(ShardFetcher fetcher, ServedShards servedShards, int parallelism, Runnable onEnd) {
     this.fetcher = fetcher;
+    strategy = new FetchStrategy(fetcher, servedShards);
     this.servedShards = servedShards;
     this.onEnd = onEnd;
     workers = Executors.newFixedThreadPool(parallelism, task -> new Thread(task, "fetch"));
@@ -105,7 +68,7 @@ final class FetchScheduler implements AutoCloseable {
         if (fetch.attempt != null) {
           fetch.attempt.cancel(true);
         }
-        fetch.upload.close();
+        fetch.closeUploads();
       }
     }
     sourceFailed
@@ -113,7 +76,9 @@ final class FetchScheduler implements AutoCloseable {
         .retainAll(missing.stream().map(task -> task.version().key()).collect(Collectors.toSet()));
     Map<Long, Long> bytesByDeploy = bytesNotYetBegun(missing);
     for (FetchTask task : missing) {
-      Fetch fetch = fetches.computeIfAbsent(task.id(), id -> new Fetch(task, fetcher.newUpload()));
+      Fetch fetch =
+          fetches.computeIfAbsent(
+              task.id(), id -> new Fetch(task, fetcher.newUpload(), fetcher.newUpload()));
       fetch.task = task;
       if (!fetch.busy && fetch.isDue() && servedShards.get(fetch.id) == null) {
         start(fetch, fetch.attempts > 0 ? 0 : bytesByDeploy.getOrDefault(fetch.id.version(), 0L));
@@ -122,23 +87,36 @@ final class FetchScheduler implements AutoCloseable {
   }
 
   /**
-   * Stores one piece of an uploaded shard. If this DNode does not wait for that shard, the receipt
+   * Stores one piece of an uploaded file. If this DNode does not wait for that file, the receipt
    * says that all of it has arrived, so that the sender stops.
    *
    * @param heldByPeer whether another DNode has the shard. The upload is then needed only if this
    *     DNode cannot reach its peers.
    */
-  Receipt receive(ShardId id, boolean heldByPeer, long size, long offset, byte[] piece)
+  Receipt receive(UploadedFile file, boolean heldByPeer, long size, long offset, byte[] piece)
       throws IOException {
-    Fetch fetch = fetches.get(id);
-    if (fetch == null || !fetch.task.mayBeUploaded() || (heldByPeer && !fetch.cutFromPeer)) {
+    Fetch fetch = fetches.get(file.shard());
+    PartialUpload upload = fetch == null ? null : fetch.takeOffer(file.changes(), heldByPeer);
+    if (fetch == null || upload == null) {
       return new Receipt(size, 0, 0);
     }
-    Receipt receipt = fetch.upload.accept(size, offset, piece, workDone::addAndGet);
-    if (fetch.upload.isWhole()) {
+    Receipt receipt =
+        upload.accept(
+            size,
+            offset,
+            piece,
+            count -> {
+              workDone.addAndGet(count);
+              received().add(fetch.task, count);
+            });
+    if (upload.isWhole()) {
       onEnd.run();
     }
     return receipt;
+  }
+
+  ReceivedBytes received() {
+    return fetcher.received();
   }
 
   Collection<Fetch> all() {
@@ -186,7 +164,15 @@ final class FetchScheduler implements AutoCloseable {
   private void attempt(Fetch fetch, int attempts) {
     FetchTask task = fetch.task;
     try {
-      servedShards.add(get(fetch, task));
+      boolean skipSource = task.mayBeUploaded() && sourceFailed.containsKey(task.version().key());
+      strategy.obtain(
+          fetch,
+          task,
+          !skipSource,
+          (count, total) -> {
+            fetch.bytes = total;
+            workDone.addAndGet(count);
+          });
       fetch.problem = null;
       fetch.outOfReach = false;
     } catch (Exception | LinkageError e) {
@@ -216,38 +202,6 @@ final class FetchScheduler implements AutoCloseable {
     }
   }
 
-  /**
-   * Gets the shard in the cheapest way: from a finished upload, by a hard link to an identical
-   * local file, or else from the source or a peer.
-   */
-  private StoredShard get(Fetch fetch, FetchTask task) throws IOException, InterruptedException {
-    ShardFetcher.ProgressListener progress =
-        (count, total) -> {
-          fetch.bytes = total;
-          workDone.addAndGet(count);
-        };
-    if (fetch.upload.isWhole() && fetch.problem == null) {
-      return fetcher.accept(task, fetch.upload, progress);
-    }
-    for (StoredShard twin : servedShards.withChecksum(task.file().sha256())) {
-      Optional<StoredShard> linked = fetcher.link(task, twin, progress);
-      if (linked.isPresent()) {
-        return linked.get();
-      }
-      servedShards.suspects().add(twin.id());
-    }
-    for (StoredShard doubtful : servedShards.unusableWithChecksum(task.file().sha256())) {
-      // This checksum is not reported as work, since reading a doubtful file again and again would
-      // hide that a deploy has stalled.
-      Optional<StoredShard> linked = fetcher.link(task, doubtful, (count, total) -> {});
-      if (linked.isPresent()) {
-        return linked.get();
-      }
-    }
-    boolean skipSource = task.mayBeUploaded() && sourceFailed.containsKey(task.version().key());
-    return fetcher.fetch(task, !skipSource, progress);
-  }
-
   @Override
   public void close() {
     workers.shutdownNow();
@@ -256,6 +210,6 @@ final class FetchScheduler implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    fetches.values().forEach(fetch -> fetch.upload.close());
+    fetches.values().forEach(Fetch::closeUploads);
   }
 }

@@ -114,6 +114,7 @@ final class Reconciler implements AutoCloseable {
       comparison = last;
     }
     fetches.schedule(last.missing());
+    fetches.received().keepOnly(current.stagedKeys());
     reports.accept(last.report().build(zone, fetches));
     // Each finished fetch wakes this loop, so with very many shards it would keep a core busy. A
     // rest after a long step leaves most of that core to queries.

@@ -75,12 +75,16 @@ final class ReportBuilder {
 
   DNodeReport build(String zone, FetchScheduler fetches) {
     Map<String, Tally> tallies = new HashMap<>();
-    for (FetchScheduler.Fetch fetch : fetches.all()) {
+    for (Fetch fetch : fetches.all()) {
       String key = Version.key(fetch.id.tablespace(), fetch.id.version());
       Tally tally = tallies.computeIfAbsent(key, unused -> new Tally());
       tally.bytesArriving += fetch.bytesArrived();
       if (fetch.awaitsUpload()) {
         (fetch.id.namesTableFile() ? tally.awaitedTableFiles : tally.awaited).add(fetch.id.shard());
+        tally.outOfReach = fetches.whySourceFailed(key);
+      }
+      if (fetch.awaitsChanges()) {
+        tally.awaitedChanges.add(fetch.id.shard());
         tally.outOfReach = fetches.whySourceFailed(key);
       }
       String problem = fetch.problem;
@@ -94,6 +98,12 @@ final class ReportBuilder {
         tally.problem = tally.problem == null ? problem : tally.problem;
       }
     }
+    fetches
+        .received()
+        .byVersion()
+        .forEach(
+            (key, bytes) ->
+                tallies.computeIfAbsent(key, unused -> new Tally()).bytesReceived = bytes);
     Map<String, Holding> versions = new TreeMap<>(onDisk);
     tallies.forEach(
         (key, tally) -> versions.put(key, tally.addTo(onDisk.getOrDefault(key, Holding.NOTHING))));
@@ -113,7 +123,9 @@ final class ReportBuilder {
     final List<Integer> awaitedTableFiles = new ArrayList<>();
     final Set<Integer> failing = new HashSet<>();
     boolean tableFileFails;
+    final List<Integer> awaitedChanges = new ArrayList<>();
     long bytesArriving;
+    long bytesReceived;
     @Nullable String problem;
     @Nullable String outOfReach;
 
@@ -125,7 +137,9 @@ final class ReportBuilder {
           problem,
           ShardSet.copyOf(failing),
           ShardSet.copyOf(awaitedTableFiles.isEmpty() ? awaited : awaitedTableFiles),
-          outOfReach);
+          outOfReach,
+          ShardSet.copyOf(awaitedChanges),
+          bytesReceived);
     }
   }
 }

@@ -42,6 +42,7 @@ final class ServedShards {
   private final Map<String, Set<StoredShard>> byChecksum = new HashMap<>();
   private final Map<Path, StoredShard> unusable = new HashMap<>();
   private final Set<ShardId> suspects;
+  private final Set<ShardId> unverified = ConcurrentHashMap.newKeySet();
   private final AtomicLong changes = new AtomicLong();
 
   /** Starts serving every shard that is on disk, except those that cannot be opened. */
@@ -107,6 +108,14 @@ final class ServedShards {
    */
   Set<ShardId> suspects() {
     return suspects;
+  }
+
+  /**
+   * Returns the shards that were linked to an earlier file without reading it, and whose checksum
+   * the {@link DamageDetector} has yet to take. Any thread may add to the set.
+   */
+  Set<ShardId> unverified() {
+    return unverified;
   }
 
   synchronized List<StoredShard> withChecksum(@Nullable String sha256) {

@@ -9,6 +9,7 @@ import io.splout.server.http.Exchange;
 import io.splout.server.http.FileSender;
 import io.splout.server.http.Routes;
 import io.splout.server.rpc.ShardId;
+import io.splout.server.rpc.UploadedFile;
 import io.splout.wire.DeployUpload;
 import java.io.IOException;
 
@@ -42,7 +43,10 @@ record TransferRoutes(ServedShards servedShards, FetchScheduler fetches, FileSen
     exchange.json(
         200,
         fetches.receive(
-            shardOf(exchange),
+            UploadedFile.named(
+                exchange.path("tablespace"),
+                exchange.number("version", Long.MAX_VALUE),
+                exchange.path("file")),
             "true".equals(exchange.parameter("heldByPeer")),
             size,
             exchange.number("offset", size),

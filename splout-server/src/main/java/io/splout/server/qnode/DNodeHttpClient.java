@@ -61,13 +61,13 @@ final class DNodeHttpClient implements DNodeDirectory, UploadRelay {
 
   @Override
   public Receipt relayThrough(String qnode, @Nullable String token, String dnode, Piece piece) {
-    ShardId shard = piece.shard();
+    ShardId shard = piece.file().shard();
     String path =
         "/api/deploy/%s/upload/%s/%s?dnode=%s&size=%s&offset=%s&direct=true"
             .formatted(
                 shard.version(),
                 shard.tablespace(),
-                shard.fileName(),
+                piece.file().name(),
                 QNodeConnection.segment(dnode),
                 piece.size(),
                 piece.offset());
@@ -78,13 +78,13 @@ final class DNodeHttpClient implements DNodeDirectory, UploadRelay {
 
   @Override
   public Receipt relay(String dnode, Piece piece, boolean heldByPeer) {
-    ShardId shard = piece.shard();
+    ShardId shard = piece.file().shard();
     String path =
         "/uploads/%s/%s/%s?size=%s&offset=%s&heldByPeer=%s"
             .formatted(
                 shard.tablespace(),
                 shard.version(),
-                shard.fileName(),
+                piece.file().name(),
                 piece.size(),
                 piece.offset(),
                 heldByPeer);

@@ -171,7 +171,10 @@ final class DeployJudge {
           makeCurrent(
               next, measured ? staged.withContents(staged.contents().withShards(files)) : staged);
     }
-    Deploy compared = deploy.reviewed(deploy.review().withChanges(differences.summary()), now);
+    Deploy compared =
+        deploy
+            .reviewed(deploy.review().withChanges(differences.summary()), now)
+            .withBytesSent(members.bytesReceived(deploy));
     next = next.withDeploy(compared.ended(State.FINISHED, outcome.toString().strip(), now));
     for (Version staged : deploy.staged()) {
       next =

@@ -78,7 +78,7 @@ public final class Operations {
             now,
             staged.stream().map(Version::tablespace).toList(),
             staged.stream().map(version -> version.contents().source()).toList());
-    return catalog.withDeploy(new Deploy(id, origin, staged, State.RUNNING, "", now, 0, review));
+    return catalog.withDeploy(new Deploy(id, origin, staged, State.RUNNING, "", now, 0, review, 0));
   }
 
   /**

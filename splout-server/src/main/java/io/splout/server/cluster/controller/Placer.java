@@ -1,5 +1,6 @@
 package io.splout.server.cluster.controller;
 
+import io.splout.manifest.Manifest;
 import io.splout.server.cluster.Catalog;
 import io.splout.server.cluster.Contents.ShardFile;
 import io.splout.server.cluster.Members;
@@ -149,9 +150,9 @@ final class Placer {
   }
 
   /**
-   * Adds copies to the shards that have too few. Shards that are unchanged since the current
-   * version are placed first, because the DNodes that already have their files are the best place
-   * for them. The others follow, largest first.
+   * Adds copies to the shards that have too few. Shards whose file is in the current version, or
+   * can be made from one there, are placed first, because the DNodes that hold those files are the
+   * best place for them. The others follow, largest first.
    */
   private void fill(Version version, PlacementDraft draft, Version current) {
     List<Integer> lacking =
@@ -159,13 +160,13 @@ final class Placer {
             .filter(shard -> draft.staying(shard).size() < version.replication())
             .sorted(
                 Comparator.<Integer, Boolean>comparing(
-                        s -> sameFileHolders(version, current, s).isEmpty())
+                        s -> baseHolders(version, current, s).isEmpty())
                     .thenComparingLong(shard -> -draft.bytes(shard)))
             .toList();
     for (int shard : lacking) {
-      List<String> sameFileHolders = sameFileHolders(version, current, shard);
+      List<String> baseHolders = baseHolders(version, current, shard);
       while (draft.staying(shard).size() < version.replication()) {
-        Optional<String> best = bestPlace(version, draft, shard, sameFileHolders);
+        Optional<String> best = bestPlace(version, draft, shard, baseHolders);
         if (best.isEmpty()) {
           break;
         }
@@ -177,10 +178,10 @@ final class Placer {
   /**
    * Chooses the DNode for one more copy of the shard. In order of importance, it prefers a DNode
    * that is able to get the file, one that is well reached, one in a new zone, one that already has
-   * the file, and one with a light load.
+   * the file or its base, and one with a light load.
    */
   private Optional<String> bestPlace(
-      Version version, PlacementDraft draft, int shard, List<String> sameFileHolders) {
+      Version version, PlacementDraft draft, int shard, List<String> baseHolders) {
     List<String> staying = draft.staying(shard);
     Set<String> zones = Set.copyOf(draft.zones(staying));
     Optional<String> lightest =
@@ -189,7 +190,7 @@ final class Placer {
             .or(() -> draft.lightestFirst().stream().filter(n -> !staying.contains(n)).findFirst());
     return Stream.of(
             draft.leaving(shard),
-            sameFileHolders,
+            baseHolders,
             lightest.stream().toList(),
             partlyReached,
             version.placement().setbacks().keySet())
@@ -203,18 +204,23 @@ final class Placer {
                 .thenComparing(dnode -> !reach.isWellReached(dnode))
                 .thenComparing(dnode -> zones.contains(draft.zone(dnode)))
                 .thenComparing(dnode -> !members.holds(dnode, version, shard))
-                .thenComparing(dnode -> !sameFileHolders.contains(dnode))
+                .thenComparing(dnode -> !baseHolders.contains(dnode))
                 .thenComparingLong(draft::load)
                 .thenComparingLong(draft::total));
   }
 
-  /** Returns the DNodes that hold an identical file as this shard of the current version. */
-  private static List<String> sameFileHolders(Version version, Version current, int shard) {
-    String sha256 = version.contents().shard(shard).sha256();
-    ShardFile old = current.contents().shards().getOrDefault(shard, ShardFile.UNKNOWN);
-    return sha256 != null && current.id() != version.id() && sha256.equals(old.sha256())
-        ? current.placement().staying(shard)
-        : List.of();
+  /**
+   * Returns the DNodes whose copy of this shard in the current version is the same file, or the one
+   * that an update's changes apply to.
+   */
+  private static List<String> baseHolders(Version version, Version current, int shard) {
+    ShardFile file = version.contents().shard(shard);
+    String old = current.contents().shards().getOrDefault(shard, ShardFile.UNKNOWN).sha256();
+    Manifest.Changes changes = file.changes();
+    boolean usable =
+        old != null
+            && (old.equals(file.sha256()) || (changes != null && old.equals(changes.baseSha256())));
+    return usable && current.id() != version.id() ? current.placement().staying(shard) : List.of();
   }
 
   /**

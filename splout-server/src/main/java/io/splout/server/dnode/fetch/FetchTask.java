@@ -1,9 +1,11 @@
 package io.splout.server.dnode.fetch;
 
+import io.splout.manifest.Manifest;
 import io.splout.server.cluster.Contents.ShardFile;
 import io.splout.server.cluster.Version;
 import io.splout.server.rpc.ShardId;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A shard, or a table file, that this DNode has to fetch, and the places where it may be found.
@@ -28,6 +30,14 @@ public record FetchTask(
    */
   public boolean mayBeUploaded() {
     return deploying && version.contents().uploadOffered();
+  }
+
+  /**
+   * Returns the changes that make this file from an earlier one. A repair uses none, because the
+   * folder that held them may be gone by then.
+   */
+  public Optional<Manifest.Changes> changes() {
+    return deploying ? Optional.ofNullable(file().changes()) : Optional.empty();
   }
 
   String sourceFolder() {

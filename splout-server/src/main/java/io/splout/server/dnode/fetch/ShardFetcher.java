@@ -1,6 +1,9 @@
 package io.splout.server.dnode.fetch;
 
 import io.splout.error.SploutException;
+import io.splout.manifest.Manifest;
+import io.splout.manifest.TablespaceLayout;
+import io.splout.server.cluster.Contents.ShardFile;
 import io.splout.server.dnode.store.DiskSpace;
 import io.splout.server.dnode.store.ShardSetup;
 import io.splout.server.dnode.store.ShardStore;
@@ -62,6 +65,8 @@ public final class ShardFetcher {
   private final RateLimiter limiter;
   private final RateLimiter checksumLimiter;
   private final PeerClient peers;
+  private final ShardPatcher patcher;
+  private final ReceivedBytes received = new ReceivedBytes();
   private final Duration patience;
   private final AtomicInteger hungSourceReads = new AtomicInteger();
 
@@ -74,6 +79,7 @@ public final class ShardFetcher {
     limiter = new RateLimiter(() -> fetchThrottle.rate(limit));
     checksumLimiter = new RateLimiter(() -> fetchThrottle.rate(0));
     peers = new PeerClient(settings);
+    patcher = new ShardPatcher(disk, checksumLimiter);
     // A read may block for only so long that all attempts fit in the time after which the
     // controller fails the deploy as stalled.
     patience = Duration.ofMillis(Math.max(5000, settings.get(Keys.DEPLOY_STALL_MILLIS) / 6));
@@ -83,6 +89,10 @@ public final class ShardFetcher {
     return disk;
   }
 
+  public ReceivedBytes received() {
+    return received;
+  }
+
   public PartialUpload newUpload() {
     return new PartialUpload(disk, limiter);
   }
@@ -90,15 +100,21 @@ public final class ShardFetcher {
   /**
    * Reuses an identical file that is already on this DNode, by making a hard link to it. Returns
    * nothing if that file is damaged, or if the link cannot be made.
+   *
+   * @param progress follows the file's checksum. If it is null, only the file's size and schema are
+   *     checked.
    */
-  public Optional<StoredShard> link(FetchTask task, StoredShard twin, ProgressListener progress)
+  public Optional<StoredShard> link(
+      FetchTask task, StoredShard twin, @Nullable ProgressListener progress)
       throws IOException, InterruptedException {
     Path staged = store.newStagingFile();
     try {
       Files.createLink(staged, twin.file());
-      return checksum(staged, progress).equals(twin.sha256())
-          ? Optional.of(adopt(task, staged, twin.sha256()))
-          : Optional.empty();
+      boolean sound =
+          progress == null
+              ? Files.size(staged) == twin.bytes()
+              : checksum(staged, progress).equals(twin.sha256());
+      return sound ? Optional.of(adopt(task, staged, twin.sha256())) : Optional.empty();
     } catch (IOException | UnsupportedOperationException e) {
       LOG.info("Cannot reuse {}: {}", twin.file(), e.toString());
       return Optional.empty();
@@ -115,64 +131,123 @@ public final class ShardFetcher {
       String expected = task.file().sha256();
       if (expected != null && !expected.equals(sha256)) {
         throw SploutException.badInput(
-            sourceFile(task) + ", as uploaded: " + mismatch(task, upload.file()));
+            sourceFile(task) + ", as uploaded: " + mismatch(task.file(), upload.file()));
       }
       return adopt(task, upload.file(), sha256);
     }
   }
 
-  /**
-   * Copies the shard from the first location that supplies the right file. Locations whose failure
-   * may be temporary are tried again after a pause.
-   */
+  /** Copies the whole file from the source or a peer. */
   public StoredShard fetch(FetchTask task, boolean useSource, ProgressListener progress)
       throws IOException, InterruptedException {
-    disk.require(task.file().bytes());
-    List<Location> locations = locations(task, useSource);
-    Map<String, String> reasons = new LinkedHashMap<>();
     Path staged = store.newStagingFile();
     try {
-      for (int pause : PAUSES_BEFORE_TRIES_MILLIS) {
-        Thread.sleep(locations.isEmpty() ? 0 : pause);
-        for (Location location : List.copyOf(locations)) {
-          String peer = location.peer();
-          if (peer != null && task.mayBeUploaded() && peers.isSilent(peer)) {
-            // An upload is quicker than waiting for this peer again.
-            reasons.putIfAbsent(location.name(), location.name() + ": " + LINK_DOWN + ".");
-            locations.remove(location);
-            continue;
-          }
-          String reason;
-          try {
-            boolean isSource = peer == null;
-            // Only the source's hung reads are counted. Reads from a peer end by their own timeout,
-            // and must still be possible while the source's mount hangs.
-            String sha256 =
-                copy(location, isSource ? hungSourceReads : new AtomicInteger(), staged, progress);
-            String expected = location.checksum().get();
-            if (expected == null || expected.equals(sha256)) {
-              return adopt(task, staged, sha256);
-            }
-            reason = mismatch(task, staged);
-            // A peer that stops in mid-file looks like a short file, and is worth another try. Any
-            // other mismatch would only happen again.
-            if (isSource || Files.size(staged) >= task.file().bytes()) {
-              locations.remove(location);
-            }
-          } catch (FileNotFoundException e) {
-            reason = e.getMessage() + ".";
-            locations.remove(location);
-          } catch (OutOfReachException e) {
-            reason = e.getMessage();
-          } catch (IOException e) {
-            boolean silent = peer != null && peers.noteIfSilent(peer, e);
-            reason = silent ? LINK_DOWN + " (" + e.getMessage() + ")." : ReadFailures.explain(e);
-          }
-          reasons.put(location.name(), location.name() + ": " + reason);
-        }
-      }
+      return adopt(
+          task, staged, download(task, task.file(), locations(task, useSource), staged, progress));
     } finally {
       Files.deleteIfExists(staged);
+    }
+  }
+
+  /**
+   * Makes the shard from a copy of its earlier file and the task's changes, which come from the
+   * upload if that is whole, and otherwise from the source.
+   *
+   * @throws OutOfReachException if the changes cannot be had
+   * @throws IOException if they do not give the right file
+   */
+  public StoredShard patch(
+      FetchTask task,
+      StoredShard base,
+      PartialUpload upload,
+      boolean useSource,
+      ProgressListener progress)
+      throws IOException, InterruptedException {
+    Manifest.Changes changes = task.changes().orElseThrow();
+    boolean uploaded = upload.isWhole();
+    Path packed = uploaded ? upload.file() : store.newStagingFile();
+    Path staged = store.newStagingFile();
+    try {
+      if (!uploaded) {
+        Location source =
+            source(task, TablespaceLayout.changesFile(task.shard()), changes.sha256());
+        download(
+            task,
+            new ShardFile(null, changes.bytes(), changes.sha256()),
+            new ArrayList<>(useSource ? List.of(source) : List.of()),
+            packed,
+            progress);
+      } else if (!checksum(packed, progress).equals(changes.sha256())) {
+        throw new IOException("the uploaded changes do not match their checksum");
+      }
+      String sha256 = patcher.patch(base.file(), packed, staged, progress);
+      if (!sha256.equals(task.file().sha256())) {
+        throw new IOException("the result does not match the manifest's checksum");
+      }
+      return adopt(task, staged, sha256);
+    } finally {
+      Files.deleteIfExists(packed);
+      Files.deleteIfExists(staged);
+    }
+  }
+
+  /**
+   * Copies a file from the first location that supplies the right one, and returns its checksum.
+   * Locations whose failure may be temporary are tried again after a pause, and the others are
+   * removed from the list.
+   */
+  private String download(
+      FetchTask task,
+      ShardFile file,
+      List<Location> locations,
+      Path staged,
+      ProgressListener progress)
+      throws IOException, InterruptedException {
+    disk.require(file.bytes());
+    ProgressListener counted =
+        (count, total) -> {
+          received.add(task, count);
+          progress.advanced(count, total);
+        };
+    Map<String, String> reasons = new LinkedHashMap<>();
+    for (int pause : PAUSES_BEFORE_TRIES_MILLIS) {
+      Thread.sleep(locations.isEmpty() ? 0 : pause);
+      for (Location location : List.copyOf(locations)) {
+        String peer = location.peer();
+        if (peer != null && task.mayBeUploaded() && peers.isSilent(peer)) {
+          // An upload is quicker than waiting for this peer again.
+          reasons.putIfAbsent(location.name(), location.name() + ": " + LINK_DOWN + ".");
+          locations.remove(location);
+          continue;
+        }
+        String reason;
+        try {
+          boolean isSource = peer == null;
+          // Only the source's hung reads are counted. Reads from a peer end by their own timeout,
+          // and must still be possible while the source's mount hangs.
+          String sha256 =
+              copy(location, isSource ? hungSourceReads : new AtomicInteger(), staged, counted);
+          String expected = location.checksum().get();
+          if (expected == null || expected.equals(sha256)) {
+            return sha256;
+          }
+          reason = mismatch(file, staged);
+          // A peer that stops in mid-file looks like a short file, and is worth another try. Any
+          // other mismatch would only happen again.
+          if (isSource || Files.size(staged) >= file.bytes()) {
+            locations.remove(location);
+          }
+        } catch (FileNotFoundException e) {
+          reason = e.getMessage() + ".";
+          locations.remove(location);
+        } catch (OutOfReachException e) {
+          reason = e.getMessage();
+        } catch (IOException e) {
+          boolean silent = peer != null && peers.noteIfSilent(peer, e);
+          reason = silent ? LINK_DOWN + " (" + e.getMessage() + ")." : ReadFailures.explain(e);
+        }
+        reasons.put(location.name(), location.name() + ": " + reason);
+      }
     }
     throw new OutOfReachException(
         String.join(" ", reasons.values()), task.peers().stream().anyMatch(peers::isSilent));
@@ -195,16 +270,20 @@ public final class ShardFetcher {
     if (useSource) {
       locations.add(
           task.deploying() ? 0 : locations.size(),
-          new Location(
-              sourceFile(task),
-              null,
-              () -> SourceFolders.open(task.sourceFolder(), task.id().fileName()),
-              new AtomicReference<>(task.file().sha256())));
+          source(task, task.id().fileName(), task.file().sha256()));
     }
     List<String> silent = task.peers().stream().filter(peers::isSilent).toList();
     locations.sort(
         Comparator.comparing(place -> place.peer() != null && silent.contains(place.peer())));
     return locations;
+  }
+
+  private static Location source(FetchTask task, String name, @Nullable String sha256) {
+    return new Location(
+        task.sourceFolder() + "/" + name,
+        null,
+        () -> SourceFolders.open(task.sourceFolder(), name),
+        new AtomicReference<>(sha256));
   }
 
   private String copy(Location location, AtomicInteger hung, Path staged, ProgressListener progress)
@@ -244,12 +323,12 @@ public final class ShardFetcher {
     return task.sourceFolder() + "/" + task.id().fileName();
   }
 
-  private static String mismatch(FetchTask task, Path staged) throws IOException {
+  private static String mismatch(ShardFile file, Path staged) throws IOException {
     long bytes = Files.size(staged);
     String sizes =
-        bytes == task.file().bytes() || task.file().sha256() == null
+        bytes == file.bytes() || file.sha256() == null
             ? ""
-            : " (%d bytes, where %d were expected)".formatted(bytes, task.file().bytes());
+            : " (%d bytes, where %d were expected)".formatted(bytes, file.bytes());
     return "it does not match its checksum%s. It is damaged, or was replaced. Generate it again."
         .formatted(sizes);
   }

@@ -51,7 +51,8 @@ public final class DeployProgress {
         List.copyOf(dnodes.values()),
         DeployUploads.needed(deploy, members),
         deploy.review().changes(),
-        deploy.awaitedCheck().map(check -> checking(deploy, check)).orElse(null));
+        deploy.awaitedCheck().map(check -> checking(deploy, check)).orElse(null),
+        deploy.running() ? members.bytesReceived(deploy) : deploy.bytesSent());
   }
 
   private static DeployStatus.Checking checking(Deploy deploy, StagedCheck check) {

@@ -14,6 +14,7 @@ import io.splout.server.cluster.Version;
 import io.splout.server.http.Exchange;
 import io.splout.server.qnode.admin.UploadRelay.Piece;
 import io.splout.server.rpc.ShardId;
+import io.splout.server.rpc.UploadedFile;
 import io.splout.wire.DeployUpload;
 import io.splout.wire.DeployUpload.Receipt;
 import java.nio.ByteBuffer;
@@ -69,7 +70,8 @@ final class DeployUploads {
    * Lists the uploads that the deploy is waiting for. Each shard is uploaded to only one DNode, and
    * the others then fetch it from that one. Until they have it, they are listed after the rest: a
    * DNode accepts such a second upload only if it cannot reach its peers. Table files come before
-   * shards, and go the same way.
+   * shards, and go the same way. An update's changes are small, and go to each DNode that can use
+   * them.
    */
   static List<DeployUpload> needed(Deploy deploy, Members members) {
     List<DeployUpload> first = new ArrayList<>();
@@ -78,23 +80,33 @@ final class DeployUploads {
       List<Integer> files = new ArrayList<>(version.contents().tableFiles().keySet());
       files.addAll(version.contents().shards().keySet());
       for (int shard : files) {
+        for (String dnode : version.placement().staying(shard)) {
+          if (members.holding(dnode, version).awaitedChanges().contains(shard)) {
+            first.add(upload(version, shard, true, dnode, members));
+          }
+        }
         List<String> awaiting = awaiting(version, shard, members);
         int live = liveKeepers(version, shard, members).size();
         if (isHeld(version, shard, members)) {
-          awaiting.forEach(dnode -> second.add(upload(version, shard, dnode, members)));
+          awaiting.forEach(dnode -> second.add(upload(version, shard, false, dnode, members)));
         } else if (live > 0 && awaiting.size() == live) {
-          first.add(upload(version, shard, awaiting.get(0), members));
+          first.add(upload(version, shard, false, awaiting.get(0), members));
         }
       }
     }
     return Stream.concat(first.stream(), second.stream()).limit(MOST_ASKED).toList();
   }
 
-  private static DeployUpload upload(Version version, int shard, String dnode, Members members) {
+  private static DeployUpload upload(
+      Version version, int shard, boolean changes, String dnode, Members members) {
     String reason = Objects.toString(members.holding(dnode, version).outOfReach(), "");
     ShardId id = version.shardId(shard);
     return new DeployUpload(
-        version.tablespace(), id.namesTableFile() ? null : shard, id.fileName(), dnode, reason);
+        version.tablespace(),
+        id.namesTableFile() ? null : shard,
+        new UploadedFile(id, changes).name(),
+        dnode,
+        reason);
   }
 
   /**
@@ -128,14 +140,15 @@ final class DeployUploads {
   }
 
   void receive(Exchange exchange) {
-    ShardId shard =
-        ShardId.ofFile(
+    UploadedFile file =
+        UploadedFile.named(
             TablespaceLayout.checkName(exchange.path("tablespace")),
             Versions.parse(exchange.path("version")),
             exchange.path("file"));
+    ShardId shard = file.shard();
     long size = exchange.number("size", Long.MAX_VALUE);
     Piece piece =
-        new Piece(shard, size, exchange.number("offset", size), ByteBuffer.wrap(exchange.body()));
+        new Piece(file, size, exchange.number("offset", size), ByteBuffer.wrap(exchange.body()));
     String dnode = exchange.parameter("dnode");
     ClusterView view = cluster.view();
     Members members = view.members();
@@ -156,7 +169,10 @@ final class DeployUploads {
             .findAny();
     boolean held = version.filter(v -> isHeld(v, shard.shard(), members)).isPresent();
     List<String> standIns =
-        version.filter(v -> !held).map(v -> awaiting(v, shard.shard(), members)).orElse(List.of());
+        version
+            .filter(v -> !held && !file.changes())
+            .map(v -> awaiting(v, shard.shard(), members))
+            .orElse(List.of());
     List<Path> paths =
         "true".equals(exchange.parameter("direct"))
             ? List.of(new Path(dnode, null))

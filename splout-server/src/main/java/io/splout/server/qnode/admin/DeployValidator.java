@@ -119,7 +119,9 @@ final class DeployValidator {
     }
     manifest
         .shards()
-        .forEach(s -> shards.put(s.shard(), new ShardFile(s.rows(), s.bytes(), s.sha256())));
+        .forEach(
+            s ->
+                shards.put(s.shard(), new ShardFile(s.rows(), s.bytes(), s.sha256(), s.changes())));
     if (!manifest.partitionMapSha256().equals(Sha256.of(Json.write(map)))
         || !shards.keySet().equals(Set.copyOf(map.shards()))) {
       throw SploutException.badInput(

@@ -1,14 +1,14 @@
 package io.splout.server.qnode.admin;
 
-import io.splout.server.rpc.ShardId;
+import io.splout.server.rpc.UploadedFile;
 import io.splout.wire.DeployUpload.Receipt;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Passes one piece of an uploaded shard on towards a DNode. The QNode stores none of it. */
 public interface UploadRelay {
-  /** Some bytes of a shard's file, which has {@code size} bytes in all. */
-  record Piece(ShardId shard, long size, long offset, ByteBuffer bytes) {}
+  /** Some bytes of a file, which has {@code size} bytes in all. */
+  record Piece(UploadedFile file, long size, long offset, ByteBuffer bytes) {}
 
   /** Sends the piece to the DNode, and tells it whether another DNode holds the shard already. */
   Receipt relay(String dnode, Piece piece, boolean heldByPeer);

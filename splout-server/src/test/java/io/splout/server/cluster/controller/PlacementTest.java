@@ -3,9 +3,13 @@ package io.splout.server.cluster.controller;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.splout.manifest.Manifest;
+import io.splout.server.cluster.Contents.ShardFile;
 import io.splout.server.cluster.Placement;
 import io.splout.server.cluster.controller.Operations.Candidate;
 import io.splout.server.dnode.ModelDNode;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,6 +69,35 @@ class PlacementTest {
             shard ->
                 assertThat(cluster.current("shop").placement().dnodes(shard))
                     .containsExactlyInAnyOrderElementsOf(before.dnodes(shard)));
+  }
+
+  @Test
+  void givesUpdatedShardsToTheDNodesThatHoldTheirBase() {
+    CalmCluster cluster = new CalmCluster("a", "b", "c", "d", "e");
+    Candidate first = shop(2, 20);
+    cluster.deploy(first);
+    Placement before = cluster.current("shop").placement();
+    // The sizes now rise with the shard's number, so a placement by size alone would differ.
+    Map<Integer, ShardFile> updated = new HashMap<>(first.contents().shards());
+    updated.replaceAll(
+        (shard, old) ->
+            new ShardFile(
+                1L,
+                1000 + shard * shard / 9,
+                "new-" + shard,
+                new Manifest.Changes(old.sha256(), 1, "changes")));
+    long id =
+        cluster.deploy(
+            new Candidate(
+                "shop",
+                2,
+                first.contents().withShards(updated),
+                new Placement(Map.of(), Map.of(), Map.of())));
+    assertThat(cluster.current("shop").id()).isEqualTo(id);
+    for (int shard : updated.keySet()) {
+      assertThat(cluster.current("shop").placement().dnodes(shard))
+          .containsExactlyInAnyOrderElementsOf(before.dnodes(shard));
+    }
   }
 
   @Test
