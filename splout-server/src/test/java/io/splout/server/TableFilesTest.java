@@ -3,9 +3,11 @@ package io.splout.server;
 import static io.splout.server.Node.Role.DNODE;
 import static io.splout.server.Node.Role.QNODE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.splout.client.Query;
 import io.splout.client.ShardFiles;
 import io.splout.client.SploutClient;
@@ -97,6 +99,18 @@ class TableFilesTest {
     assertThat(status.state()).isEqualTo(DeployStatus.State.FAILED);
     assertThat(status.message()).contains("table-0.db", "does not match its checksum");
     await().until(() -> cluster.shardFiles("a").isEmpty());
+  }
+
+  @Test
+  void twoTablesCannotShareAFile() throws Exception {
+    DeployRequest request = request("v1", "first", 1);
+    ObjectNode manifest = read("v1/manifest.json", ObjectNode.class);
+    ObjectNode twin = manifest.at("/tables/1").deepCopy();
+    manifest.withArray("tables").add(twin.put("name", "twin"));
+    Files.write(folder.resolve("v1/manifest.json"), Json.write(manifest));
+
+    assertThatThrownBy(() -> qnode.startDeploy(request))
+        .hasMessageContaining("the table twin a file");
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.splout.cli.CommandRunner;
 import io.splout.json.Json;
 import io.splout.server.Node;
@@ -107,6 +108,26 @@ class RecoverCommandTest {
     qnode.http().post("/api/tablespace/t/drop", Map.of(), Outcome.class);
     SOON.until(() -> cluster.shardFiles("d2").isEmpty() && cluster.shardFiles("d1").size() == 2);
     assertThat(cluster.shardFiles("d1")).allMatch(file -> file.toString().contains("/dropped/"));
+  }
+
+  @Test
+  void aReplicatedTableIsRecoveredWithItsShards() throws Exception {
+    startEmptyCluster("d1");
+    String source = SampleTablespace.write(folder.resolve("source"), 2, "v1");
+    SampleTablespace.addNotes(folder.resolve("source"), "kept");
+    qnode.deploy(DeployRequest.of("t", source, 1));
+    Folders.delete(folder.resolve("source"));
+    awaitSaved("d1", outline -> outline.tablespaces().containsKey("t"));
+    Set<Object> before = inodes("d1");
+
+    startEmptyCluster("d1");
+    assertThat(recover("--yes")).as(output).isZero();
+
+    Map<String, String> query = Map.of("sql", "SELECT DISTINCT note FROM items, notes");
+    assertThat(qnode.http().post("/api/sql/t", query, JsonNode.class).get("rows"))
+        .hasToString("[[\"kept\"]]");
+    SOON.until(() -> cluster.shardFiles("d1").size() == 3);
+    assertThat(inodes("d1")).isEqualTo(before);
   }
 
   @Test

@@ -11,6 +11,7 @@ import io.splout.schema.ColumnType;
 import io.splout.schema.Schema;
 import io.splout.schema.SqlNames;
 import io.splout.testing.SampleTablespace;
+import io.splout.testing.TableFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -221,6 +222,8 @@ final class Dataset {
     }
     List<KeyType> types = kind.types.stream().map(type -> KeyType.of(type).orElseThrow()).toList();
     SampleTablespace.describe(folder, name(), map, types, tables, shards);
+    // The other replicated table stays in the shards, as in the folders of release 1.0.
+    TableFiles.moveOutOfShards(folder, regions.name());
     return "file:" + store;
   }
 

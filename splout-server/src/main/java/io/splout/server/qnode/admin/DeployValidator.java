@@ -128,6 +128,7 @@ final class DeployValidator {
           "The partition map is not the one that %s was generated with, so keys would be looked up in the wrong shards. Send the folder's own, or none."
               .formatted(source));
     }
+    checkTableFiles(manifest);
     return new Contents(
         source,
         upload,
@@ -139,6 +140,18 @@ final class DeployValidator {
         init,
         manifest.name(),
         manifest.checks());
+  }
+
+  private static void checkTableFiles(Manifest manifest) {
+    Set<Integer> numbers = new HashSet<>();
+    for (Manifest.Table table : manifest.tables()) {
+      Manifest.TableFile file = table.file();
+      if (file != null && !(table.replicated() && numbers.add(file.number()))) {
+        throw SploutException.badInput(
+            "The manifest gives the table %.200s a file, but the table is partitioned or the file is another table's. Generate the tablespace again."
+                .formatted(table.name()));
+      }
+    }
   }
 
   private static void addChecksums(DeployRequest request, Map<Integer, ShardFile> shards) {

@@ -10,6 +10,7 @@ import io.splout.manifest.TimestampForm;
 import io.splout.schema.Column;
 import io.splout.schema.ColumnType;
 import io.splout.testing.SampleTablespace;
+import io.splout.testing.TableFiles;
 import io.splout.wire.DeployRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -181,6 +182,11 @@ public final class Dataset {
     }
     List<Manifest.Table> tables = TABLES.stream().map(Dataset::describe).toList();
     SampleTablespace.describe(folder, name, map, List.of(KeyType.INTEGER), tables, shards);
+    for (Table table : TABLES) {
+      if (table.key().isEmpty()) {
+        TableFiles.moveOutOfShards(folder, table.name());
+      }
+    }
     return DeployRequest.of(name, "file:" + store, 1);
   }
 
