@@ -151,7 +151,10 @@ public record Manifest(
       this(name, columns, replicated, partitionFields, proven, indexes, rows, Map.of(), List.of());
     }
 
-    /** Returns the same table with -1 rows and no count of NULLs, which stand for "not known". */
+    /**
+     * Returns the same table with -1 rows, no count of NULLs and no file, which stand for "not
+     * known".
+     */
     public Table withoutCounts() {
       return new Table(
           name,
@@ -165,7 +168,7 @@ public record Manifest(
           search,
           null,
           maxShrink,
-          file);
+          null);
     }
   }
 

@@ -101,19 +101,11 @@ public final class ShardChanges {
     if (searched) {
       // FTS5 keeps no copy of the text, so it must be shown the words that it should forget.
       index(name, "'delete'", ofRemoved);
-      index(name, "'delete'", ofWritten);
     }
     run("DELETE" + ofRemoved);
-    // Replacing is quicker than deleting first, but would hide that a unique index is violated.
-    boolean hasUniqueIndex =
-        texts("SELECT \"unique\" FROM pragma_index_list(?, 'main')", name).contains("1");
-    if (hasUniqueIndex) {
-      run("DELETE" + ofWritten);
-    }
     run(
-        "INSERT OR %s INTO %s (%s, %s) SELECT * FROM %s"
-            .formatted(
-                hasUniqueIndex ? "FAIL" : "REPLACE", table, rowId, listed(columns), written));
+        "INSERT OR FAIL INTO %s (%s, %s) SELECT * FROM %s"
+            .formatted(table, rowId, listed(columns), written));
     if (searched) {
       index(name, "NULL", ofWritten);
     }

@@ -49,6 +49,26 @@ class S3OnYarnIT {
           .succeeded();
       assertThat(cluster.splout("inspect", "s3a://lake/out/shop").finish().succeeded())
           .contains("sales: 3 rows", "shops: 2 rows");
+
+      s3.put("more", Files.writeString(folder.resolve("more"), "a\t7\nd\t4\n"));
+      String updated =
+          cluster
+              .splout(
+                  "update",
+                  "-Dyarn.app.mapreduce.am" + NO_METADATA,
+                  "-Dmapreduce.map" + NO_METADATA,
+                  "-Dmapreduce.reduce" + NO_METADATA,
+                  "-tf",
+                  "s3a://lake/shop.json",
+                  "-o",
+                  "s3a://lake/out",
+                  "--upsert",
+                  "sales=s3a://lake/more")
+              .finish()
+              .succeeded();
+      assertThat(updated).contains("sales: 1 row(s) removed and 2 added");
+      assertThat(cluster.splout("inspect", "s3a://lake/out/shop").finish().succeeded())
+          .contains("sales: 4 rows", "shops: 2 rows");
       await()
           .atMost(Duration.ofSeconds(60))
           .untilAsserted(

@@ -100,6 +100,37 @@ class YarnIT {
         .finish()
         .succeeded();
     checkEveryClient("again", "retail_top_subcategories", "sub_category", 3);
+    updateBothCopies();
+  }
+
+  /** The job jar on YARN and the launcher on the local runner must make the same shards. */
+  private void updateBothCopies() throws Exception {
+    String client = Files.readAllLines(folder.resolve("tickets_sample.txt")).get(0).split("\t")[1];
+    Files.writeString(folder.resolve("gone.txt"), client + "\n");
+    cluster.fs("-put", "gone.txt", ".");
+    List<String> before = shardChecksums("by-jar");
+    String change = "retail_top_categories=gone.txt";
+    Shell.Running local =
+        cluster.splout(
+            "update",
+            "-Dmapreduce.framework.name=local",
+            "-tf",
+            "retail.json",
+            "-o",
+            "by-launcher",
+            "--delete",
+            change);
+    assertThat(
+            cluster
+                .hadoopJar("update", "-tf", "retail.json", "-o", "by-jar", "--delete", change)
+                .finish()
+                .succeeded())
+        .contains("1 of 2 shard(s) changed");
+    local.finish().succeeded();
+    assertThat(shardChecksums("by-jar"))
+        .isEqualTo(shardChecksums("by-launcher"))
+        .containsAnyElementsOf(before)
+        .isNotEqualTo(before);
   }
 
   @Test

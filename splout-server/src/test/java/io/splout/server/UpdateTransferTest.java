@@ -186,7 +186,7 @@ class UpdateTransferTest {
           """
           PRAGMA synchronous = OFF;
           CREATE TABLE changed AS SELECT 0 AS number, 'items' AS name, 0 AS searched;
-          CREATE TABLE removed_0 (id INTEGER PRIMARY KEY);
+          CREATE TABLE removed_0 AS SELECT 1 AS id;
           CREATE TABLE written_0 AS SELECT 1 AS id, 'k00' AS key, '%s' AS label"""
               .formatted(label));
     }
