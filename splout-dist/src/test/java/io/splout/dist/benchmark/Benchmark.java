@@ -33,6 +33,7 @@ public final class Benchmark implements Callable<Integer> {
     BUILD,
     SCALE,
     SHAPES,
+    UPDATE,
     DEPLOY,
     START
   }
@@ -42,7 +43,7 @@ public final class Benchmark implements Callable<Integer> {
       split = ",",
       paramLabel = "PART",
       description =
-          "Of serve, large, cold, shards, routing, stages, latency, customers, shares, build, scale, shapes, deploy and start. All by default.")
+          "Of serve, large, cold, shards, routing, stages, latency, customers, shares, build, scale, shapes, update, deploy and start. All by default.")
   private Set<Part> only;
 
   @Option(names = "--rows", description = "Rows of the coupon join's table.")
@@ -150,6 +151,9 @@ public final class Benchmark implements Callable<Integer> {
     if (parts.contains(Part.SHAPES)) {
       speed.ofOtherShapes(Optional.ofNullable(earlier));
     }
+    if (parts.contains(Part.UPDATE)) {
+      new Updates(bench, data, rounds, report).measure();
+    }
     Optional<Postgres> postgres = Optional.empty();
     if (anyOf(parts, Part.SERVE, Part.LARGE, Part.COLD, Part.STAGES)) {
       postgres = Postgres.start(bench, data);
@@ -181,7 +185,8 @@ public final class Benchmark implements Callable<Integer> {
             Part.SHARDS,
             Part.BUILD,
             Part.SCALE,
-            Part.SHAPES)
+            Part.SHAPES,
+            Part.UPDATE)
         .containsAll(parts)) {
       builds.generate(Data.COUPONS);
       if (postgres.isPresent() && anyOf(parts, Part.SERVE, Part.LARGE)) {

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  */
 final class BuildSpeed {
   private static final Path SPLOUT = Shell.HOME.resolve("bin/splout");
-  private static final String TSV = "FORMAT csv, DELIMITER '\t', HEADER false";
+  static final String TSV = "FORMAT csv, DELIMITER '\t', HEADER false";
   private static final String COLUMNS =
       "columns = {client_id: 'bigint', category: 'text', count: 'int'}";
   private static final String OF_TEXT = "-s client_id:long,category:string,count:int";
@@ -90,7 +90,7 @@ final class BuildSpeed {
     return data.file(data.purchases());
   }
 
-  private static String csv(Path file, String separator) {
+  static String csv(Path file, String separator) {
     return "read_csv(%s, delim = '%s', header = false, %s)"
         .formatted(DuckDb.literal(file), separator, COLUMNS);
   }
@@ -141,13 +141,17 @@ final class BuildSpeed {
     return ours.median();
   }
 
+  /** Returns a file with ten copies of the purchases, each copy for other clients. */
+  static Path tenfold(Data data) throws Exception {
+    return DuckDb.write(
+        data.folder().resolve("tenfold.tsv"),
+        "SELECT client_id + copy * %d, category, count FROM %s, range(10) AS copies(copy)"
+            .formatted(data.keys(Query.COUPON), csv(data.file(data.purchases()), "\t")),
+        TSV);
+  }
+
   void atScale() throws Exception {
-    Path tenfold =
-        DuckDb.write(
-            data.folder().resolve("tenfold.tsv"),
-            "SELECT client_id + copy * %d, category, count FROM %s, range(10) AS copies(copy)"
-                .formatted(data.keys(Query.COUPON), csv(text(), "\t")),
-            TSV);
+    Path tenfold = tenfold(data);
     int few = Math.min(400_000, data.rows());
     Path small =
         DuckDb.write(

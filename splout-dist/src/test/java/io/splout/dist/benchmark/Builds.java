@@ -54,6 +54,14 @@ final class Builds {
     build(tablespace, SHARDS, described, List.of());
   }
 
+  /** Makes the next version of the tablespace that was generated last. */
+  void update(String... flags) throws Exception {
+    List<String> arguments =
+        new ArrayList<>(List.of("update", "-tf", "tablespace.json", "-o", "out"));
+    arguments.addAll(List.of(flags));
+    shell.splout(arguments.toArray(String[]::new)).succeeded();
+  }
+
   private void build(String tablespace, int shards, List<?> partitioned, List<?> replicated)
       throws Exception {
     Workbench.progress("Generating %s, %,d shards", tablespace, shards);
