@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.splout.client.QNodeConnection;
 import io.splout.testing.ReferenceFiles;
+import io.splout.wire.DeployStatus;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -103,6 +105,9 @@ class RetailIT {
             query("0", selects.get(0)).get("result").findValuesAsText("product"));
     assertThat(coupons.err().lines()).containsExactly("Shard 0, found from the SQL.");
     checkQueriesOverEveryClient();
+    Files.move(folder.resolve("gone"), folder.resolve("out-retail-example"));
+    endThePromotionsOfBread();
+    checkEveryClient(selects.get(0), 0);
   }
 
   @Test
@@ -118,6 +123,39 @@ class RetailIT {
     assertThat(first.out()).contains("curl ", "found from the SQL").doesNotContain("key=");
     assertThat(first.err().lines()).hasSize(5).allMatch(line -> line.matches("\\d/5 .* s"));
     assertThat(shell.splout("demo", "--exit").succeeded()).isEqualTo(first.out());
+  }
+
+  /** Takes the steps of the example's README, and checks that only the products travel. */
+  private void endThePromotionsOfBread() throws Exception {
+    Path promotions = folder.resolve("promotional_products.txt");
+    List<String> kept =
+        Files.readAllLines(promotions).stream().filter(line -> !line.contains("Bread")).toList();
+    Path next = Files.write(folder.resolve("new_promotions.txt"), kept);
+    shell
+        .splout(
+            "update",
+            "-tf",
+            "retail_tablespace.json",
+            "-o",
+            "out-retail-example",
+            "--replace",
+            "promotional_products=new_promotions.txt")
+        .succeeded();
+    String deployed =
+        shell.splout("deploy", "-root", "out-retail-example", "-ts", "retail_example").succeeded();
+
+    String version = deployed.replaceFirst("(?s).* version (\\d+).*", "$1");
+    assertThat(qnode.get("/api/deploy/" + version, DeployStatus.class).bytesSent())
+        .isEqualTo(
+            Files.size(folder.resolve("out-retail-example/retail_example/store/table-0.db")));
+    assertThat(
+            query("0", "SELECT product FROM promotional_products")
+                .get("result")
+                .findValuesAsText("product"))
+        .containsExactlyInAnyOrderElementsOf(
+            kept.stream().map(line -> line.split("\t")[2]).toList())
+        .doesNotContain("Rye bread");
+    Files.move(next, promotions, StandardCopyOption.REPLACE_EXISTING);
   }
 
   private void checkQueriesOverEveryClient() throws Exception {
