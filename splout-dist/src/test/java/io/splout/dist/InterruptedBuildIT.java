@@ -4,16 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.splout.manifest.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -137,17 +134,10 @@ class InterruptedBuildIT {
   }
 
   private List<String> files(String name) throws IOException {
-    Path top = folder.resolve(name);
-    try (Stream<Path> all = Files.walk(top)) {
-      return all.filter(Files::isRegularFile).map(file -> top.relativize(file).toString()).toList();
-    }
+    return FolderContents.files(folder.resolve(name));
   }
 
   private Map<String, String> checksums(String name) throws IOException {
-    Map<String, String> sums = new TreeMap<>();
-    for (String file : files(name)) {
-      sums.put(file, Sha256.of(Files.readAllBytes(folder.resolve(name).resolve(file))));
-    }
-    return sums;
+    return FolderContents.checksums(folder.resolve(name));
   }
 }
