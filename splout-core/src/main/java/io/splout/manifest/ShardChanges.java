@@ -27,8 +27,8 @@ import java.util.zip.GZIPOutputStream;
  *
  * <p>The file is a gzipped SQLite database, and holds no SQL. Its table {@code changed(number,
  * name, searched)} lists the shard's tables that change. For each, {@code removed_<number>(id)} has
- * the rowids to delete, and {@code written_<number>(id, ...)} has whole rows with the rowid that
- * each takes.
+ * the rowids to delete, and {@code written_<number>(id, ...)} has whole rows with the unused rowid
+ * that each takes.
  */
 public final class ShardChanges {
   private static final int BUFFER_BYTES = 1 << 16;
