@@ -252,7 +252,7 @@ class YarnIT {
 
   private List<String> shardChecksums(String output) throws Exception {
     return cluster
-        .fs("-checksum", output + "/" + TABLESPACE + "/store/*")
+        .fs("-checksum", output + "/" + TABLESPACE + "/store/?.db")
         .lines()
         .filter(line -> line.startsWith(output))
         .map(line -> line.replaceFirst(".*\t", ""))
