@@ -45,6 +45,11 @@ record ChangeInput(RowSource source, Schema schema) {
     } catch (SploutException e) {
       throw change.refusal(e.getMessage());
     }
+    if (change.kind() == TableChange.Kind.REPLACE
+        && files.stream().allMatch(file -> file.getLen() == 0)) {
+      throw change.refusal(
+          "this holds nothing, as after a failed export. To empty the table, give a header alone.");
+    }
     InputType type = FileTypes.of(files, conf);
     Optional<InputSpec> own =
         table.inputs().stream().filter(input -> input.type() == type).findFirst();
@@ -55,6 +60,7 @@ record ChangeInput(RowSource source, Schema schema) {
     TextSpec text = TextSpec.DEFAULT;
     if (type == InputType.TEXT) {
       text = dialect(own.map(InputSpec::textSpec), files, whole, conf);
+      refusePartialHeader(change, files, text, whole, by, conf);
       if (deletes && width(files, text, conf) != by.size()) {
         schema = whole;
       }
@@ -69,7 +75,15 @@ record ChangeInput(RowSource source, Schema schema) {
     // A table that declares no schema has all the columns of its files, and keeps decimals exact.
     boolean inferred = table.schema() == null && type != InputType.TEXT && !deletes;
     List<RowSource> sources = RowSources.open(inferred ? undeclared : declared, conf);
-    TableColumns.of(declared, sources);
+    try {
+      TableColumns.of(declared, sources);
+    } catch (SploutException e) {
+      throw change.refusal(
+          e.getMessage().replaceFirst(" Did you mean .*", "")
+              + " It needs all of: "
+              + String.join(", ", schema.names())
+              + ".");
+    }
     if (inferred) {
       refuseNewColumns(change, TableColumns.of(undeclared, sources).schema(), whole);
     }
@@ -108,6 +122,44 @@ record ChangeInput(RowSource source, Schema schema) {
         .orElse(List.of());
   }
 
+  /** Refuses a header that names other columns than the change needs. */
+  private static void refusePartialHeader(
+      Change change,
+      List<FileStatus> files,
+      TextSpec text,
+      Schema whole,
+      List<String> by,
+      Configuration conf) {
+    List<String> fields =
+        head(files, text, conf).stream()
+            .limit(1)
+            .flatMap(line -> line.fields().stream())
+            .filter(field -> !field.isBlank())
+            .toList();
+    Set<String> folded = fields.stream().map(HeaderNames::fold).collect(Collectors.toSet());
+    List<String> named =
+        whole.names().stream().filter(name -> folded.contains(HeaderNames.fold(name))).toList();
+    // A folder such as day=2026-01-01 may give a column that the header lacks.
+    if (2 * named.size() <= fields.size() || files.get(0).getPath().toString().contains("=")) {
+      return;
+    }
+    String found = "its header names %s".formatted(String.join(", ", fields));
+    boolean deletes = change.kind() == TableChange.Kind.DELETE;
+    if (named.size() < whole.columns().size() && !deletes) {
+      throw change.refusal(
+          "%s, but it must have whole rows: %s."
+              .formatted(found, String.join(", ", whole.names())));
+    } else if (named.size() < whole.columns().size() && !Set.copyOf(named).equals(Set.copyOf(by))) {
+      throw change.refusal(
+          "%s, but rows are matched on %s. Make --by and the header agree."
+              .formatted(found, String.join(", ", by)));
+    } else if (named.size() < fields.size() && !text.ignoreExtraFields()) {
+      throw change.refusal(
+          "%s, but the table has only %s. Remove the others, or change the schema and run generate."
+              .formatted(found, String.join(", ", whole.names())));
+    }
+  }
+
   /**
    * Settles whether the first line is a header by what it holds. Files of changes are often made in
    * another way than the table's own, and a row that was taken for a header would be lost.
@@ -136,7 +188,7 @@ record ChangeInput(RowSource source, Schema schema) {
           "line %d does not name the table's columns, so it is unclear whether it is a header or a row. Begin the file with a line that names them: %s."
               .formatted(lines.get(0).number(), String.join(", ", schema.names())));
     }
-    return settled.skipLines(text.skipLines()).skipHeader(named || text.skipHeader()).build();
+    return settled.skipLines(text.skipLines()).skipHeader(named).build();
   }
 
   /**

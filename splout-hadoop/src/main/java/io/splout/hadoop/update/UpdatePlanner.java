@@ -73,7 +73,8 @@ final class UpdatePlanner {
             incoming,
             spec.maxBadRows(),
             StatementEffects.NONE);
-    return new Planned(new UpdatePlan(folder.toString(), tablespace, planned, asTables), inputs);
+    return new Planned(
+        new UpdatePlan(folder.toString(), present.tables(), tablespace, planned, asTables), inputs);
   }
 
   /** Plans the descriptor with the stored schemas, so its own inputs need not exist any more. */

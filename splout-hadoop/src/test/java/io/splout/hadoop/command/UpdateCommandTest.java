@@ -99,7 +99,14 @@ class UpdateCommandTest {
     assertThat(refusal("--upsert", change("orders", "bare.csv", "1;tea;1\n2;tea;2\n")))
         .contains("header or a row");
     assertThat(refusal("--upsert", change("orders", "wide.csv", "k;item;total;tax\n1;tea;1;0\n")))
-        .contains("'tax'");
+        .contains("tax", "run generate");
+    assertThat(refusal("--upsert", change("orders", "part.csv", "k;total\n1;1\n")))
+        .contains("whole rows");
+    assertThat(refusal("--delete", change("orders", "pairs.csv", "k;item\n1;tea\n")))
+        .contains("Make --by and the header agree");
+    assertThat(refusal("--replace", change("items", "empty.tsv", ""))).contains("holds nothing");
+    assertThat(succeed("--upsert", change("orders", "none.csv", "")))
+        .contains("No row was removed or added");
     assertThat(refusal("--upsert", change("orders", "thin.jsonl", "{\"k\":1,\"item\":\"x\"}\n")))
         .contains("no column 'total'");
     assertThat(refusal("--upsert", change("orders", "bad.csv", "k;item;total\nx;tea;1\n")))
@@ -116,6 +123,26 @@ class UpdateCommandTest {
     damaged[damaged.length - 1] ^= 1;
     bench.write("out/t/store/0.db", damaged);
     assertThat(refusal("--upsert", good)).contains("0.db does not match its checksum");
+  }
+
+  @Test
+  void timesWithAndWithoutAnOffsetAreNotMatched() throws Exception {
+    bench.write("in", "1\t2026-04-01T12:00:00+02:00\n");
+    bench.succeed(Workbench.oneTable(1, "k:int, at:timestamp", ""));
+    assertThat(
+            refusal(
+                "--delete",
+                change("order", "local.tsv", "1\t2026-04-01 10:00:00\n"),
+                "--by",
+                "k,at"))
+        .contains("cannot be matched on 'at'");
+    assertThat(
+            succeed(
+                "--delete",
+                change("order", "utc.tsv", "1\t2026-04-01 10:00:00Z\n"),
+                "--by",
+                "k,at"))
+        .contains("1 row(s) removed");
   }
 
   @Test

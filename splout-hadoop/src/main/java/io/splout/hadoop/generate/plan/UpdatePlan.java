@@ -1,5 +1,6 @@
 package io.splout.hadoop.generate.plan;
 
+import io.splout.manifest.Manifest;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -10,12 +11,17 @@ import java.util.List;
  * parsed, routed and sorted exactly as a build's inputs are.
  *
  * @param folder holds the present version
+ * @param stored what its manifest says of the tables
  * @param changes in the order in which they apply
  * @param incoming has one table for each of the changes, in the same order, and may have more after
  *     them
  */
 public record UpdatePlan(
-    String folder, TablespacePlan tablespace, List<TableChange> changes, TablespacePlan incoming) {
+    String folder,
+    List<Manifest.Table> stored,
+    TablespacePlan tablespace,
+    List<TableChange> changes,
+    TablespacePlan incoming) {
 
   /** Lists the positions of a table's changes, without those that a later replacement undoes. */
   public List<Integer> changesOf(int table) {

@@ -2,6 +2,7 @@ package io.splout.hadoop.generate.shard;
 
 import static java.util.stream.Collectors.joining;
 
+import io.splout.error.SploutException;
 import io.splout.hadoop.generate.plan.TableChange;
 import io.splout.hadoop.generate.plan.TablePlan;
 import io.splout.hadoop.generate.plan.UpdatePlan;
@@ -90,6 +91,7 @@ public final class ChangeFinder {
     List<Integer> changes = update.changesOf(number);
     for (int i = 0; i < changes.size(); i++) {
       int change = changes.get(i);
+      refuseMixedTimes(change, timestamps);
       run(
           "INSERT OR IGNORE INTO removed_%d SELECT t.%s FROM %s"
               .formatted(number, rowId, rowsMatching(change, present)));
@@ -112,6 +114,23 @@ public final class ChangeFinder {
         number,
         tally(removed, columns, TimestampSurvey.empty(table)),
         tally("main.written_" + number, places, timestamps));
+  }
+
+  /** A time with an offset is stored otherwise than one without, so the two would never match. */
+  private void refuseMixedTimes(int change, TimestampSurvey added) {
+    TableChange what = update.changes().get(change);
+    TablePlan table = update.tablespace().tables().get(what.table());
+    TimestampSurvey all = added.with(incoming.get(change).timestamps());
+    if (!update.replaces(what.table())) {
+      all = all.with(TableTally.of(update.stored().get(what.table()), table).timestamps());
+    }
+    for (String column : what.by()) {
+      if (all.kinds().containsKey(column) && !all.forms().containsKey(column)) {
+        throw SploutException.badInput(
+            "Table '%s': rows cannot be matched on '%s', since some of its times in the table and the changes have an offset and others have none. Spell them alike, or match on other columns."
+                .formatted(table.name(), column));
+      }
+    }
   }
 
   /**

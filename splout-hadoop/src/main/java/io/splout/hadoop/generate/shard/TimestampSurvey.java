@@ -110,7 +110,7 @@ public record TimestampSurvey(Map<String, Set<TimestampKind>> kinds) {
         (column, seen) -> {
           Set<TimestampKind> union = EnumSet.noneOf(TimestampKind.class);
           union.addAll(seen);
-          union.addAll(other.kindsOf(column));
+          union.addAll(other.kinds.getOrDefault(column, Set.of()));
           both.put(column, union);
         });
     return new TimestampSurvey(both);
