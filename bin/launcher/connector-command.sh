@@ -22,7 +22,7 @@ list() {
   for pom in "$poms"/*/pom.xml; do
     name=$(basename "${pom%/*}")
     [ -d "$installed/$name/lib" ] && state=added || state='not added'
-    printf '%-6s %-10s %s\n' "$name" "$state" "$(sed -n 's,.*<description>\(.*\)</description>,\1,p' "$pom")"
+    printf '%-8s %-10s %s\n' "$name" "$state" "$(sed -n 's,.*<description>\(.*\)</description>,\1,p' "$pom")"
   done
 }
 

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *     tell whether it was given the same one. It is null in format 1.
  * @param updatedRows how many rows of partitioned tables updates have added or removed since the
  *     last full build
+ * @param snapshots the states of the Delta Lake and Iceberg tables that the full build read
  */
 public record Manifest(
     int formatVersion,
@@ -35,7 +36,8 @@ public record Manifest(
     @JsonProperty(required = true) List<Shard> shards,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Check> checks,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String definitionSha256,
-    @JsonInclude(JsonInclude.Include.NON_DEFAULT) long updatedRows) {
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) long updatedRows,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Snapshot> snapshots) {
   public static final int FORMAT_VERSION = 2;
 
   /** Format 1 has every replicated table inside every shard, and lacks some properties. */
@@ -43,8 +45,9 @@ public record Manifest(
 
   public Manifest {
     checks = checks == null ? List.of() : checks;
+    snapshots = snapshots == null ? List.of() : snapshots;
     views = views == null ? List.of() : views;
-    requireAll(name, keyTypes, partitionMapSha256, tables, views, shards, checks);
+    requireAll(name, keyTypes, partitionMapSha256, tables, views, shards, checks, snapshots);
   }
 
   /** Describes a tablespace that has no checks, and that cannot be updated. */
@@ -66,7 +69,8 @@ public record Manifest(
         shards,
         List.of(),
         null,
-        0);
+        0,
+        List.of());
   }
 
   /**
@@ -230,6 +234,13 @@ public record Manifest(
   public record Changes(String baseSha256, long bytes, String sha256) {
     public Changes {
       requireAll(baseSha256, sha256);
+    }
+  }
+
+  /** The state of one input of a table, such as "Delta Lake version 7". */
+  public record Snapshot(String table, String state) {
+    public Snapshot {
+      requireAll(table, state);
     }
   }
 

@@ -88,6 +88,9 @@ final class InspectCommand implements Callable<Integer> {
             TablespaceLayout.tableFile(file.number()),
             file.bytes());
       }
+      manifest.snapshots().stream()
+          .filter(snapshot -> snapshot.table().equals(table.name()))
+          .forEach(snapshot -> out.printf("  read from: %s%n", snapshot.state()));
       table.indexes().forEach(index -> out.printf("  index: %s%n", index));
     }
   }

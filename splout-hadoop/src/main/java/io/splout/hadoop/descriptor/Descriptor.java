@@ -9,8 +9,6 @@ import io.splout.json.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a tablespace's JSON descriptor. A property that would have no effect is refused. */
 public final class Descriptor {
@@ -41,15 +39,6 @@ public final class Descriptor {
           "postInsertStatements",
           "finalStatements",
           "tableInputs");
-  static final List<String> INPUT =
-      List.of(
-          "paths",
-          "inputType",
-          "inputSpecs",
-          "cascadingColumns",
-          "hiveDbName",
-          "hiveTableName",
-          "hiveFilter");
 
   private Descriptor() {}
 
@@ -123,38 +112,9 @@ public final class Descriptor {
     if (section.has("maxShrink")) {
       table.maxShrink(section.number("maxShrink"));
     }
-    section.sections("tableInputs", INPUT).forEach(input -> table.inputs(input(input)));
+    section
+        .sections("tableInputs", InputSections.PROPERTIES)
+        .forEach(input -> table.inputs(InputSections.parse(input)));
     return section.here(table::build);
-  }
-
-  private static InputSpec input(Section input) {
-    String typeName = input.optionalText("inputType").orElse(InputType.TEXT.name());
-    InputType type = input.here(() -> InputType.named(typeName));
-    TextSpec text = textSpec(input);
-    if (type != InputType.TEXT && !text.equals(TextSpec.DEFAULT)) {
-      throw input.refusal(
-          "'inputSpecs' describes text, but this is %s. Remove it.".formatted(type));
-    }
-    List<String> paths = List.of(input.texts("paths"));
-    List<String> cascading = List.of(input.texts("cascadingColumns"));
-    HiveSpec hive = hive(input);
-    return input.here(() -> new InputSpec(type, paths, text, cascading, hive));
-  }
-
-  private static @Nullable HiveSpec hive(Section input) {
-    if (Stream.of("hiveDbName", "hiveTableName", "hiveFilter").noneMatch(input::has)) {
-      return null;
-    }
-    String database = input.optionalText("hiveDbName").orElse(HiveSpec.DEFAULT_DATABASE);
-    String table = input.text("hiveTableName");
-    String filter = input.optionalText("hiveFilter").orElse(null);
-    return input.here(() -> new HiveSpec(database, table, filter));
-  }
-
-  private static TextSpec textSpec(Section input) {
-    if (!input.has("inputSpecs")) {
-      return TextSpec.DEFAULT;
-    }
-    return TextSpec.parse(input.section("inputSpecs", TextSpec.PROPERTIES));
   }
 }

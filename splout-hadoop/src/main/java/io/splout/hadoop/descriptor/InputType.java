@@ -15,7 +15,15 @@ public enum InputType {
   AVRO,
   JSON,
   CASCADING,
-  HIVE;
+  HIVE,
+  DELTA,
+  ICEBERG,
+  JDBC;
+
+  /** Tells whether this is a table whose log or metadata says which of its files hold its rows. */
+  public boolean isLake() {
+    return this == DELTA || this == ICEBERG;
+  }
 
   /** Takes the name in any case. */
   public static InputType named(String name) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.splout.error.Spelling;
 import io.splout.error.SploutException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -77,6 +78,17 @@ final class Section {
       throw refusal("'%s' must be a list of strings.".formatted(name));
     }
     return items.stream().map(JsonNode::asText).toArray(String[]::new);
+  }
+
+  /** Reads an object whose values are strings. */
+  Map<String, String> textsByName(String name) {
+    JsonNode object = node.path(name);
+    if (has(name) && !(object.isObject() && object.valueStream().allMatch(JsonNode::isTextual))) {
+      throw refusal("'%s' must be an object whose values are strings.".formatted(name));
+    }
+    Map<String, String> texts = new HashMap<>();
+    object.properties().forEach(each -> texts.put(each.getKey(), each.getValue().asText()));
+    return texts;
   }
 
   List<Section> sections(String name, List<String> known) {

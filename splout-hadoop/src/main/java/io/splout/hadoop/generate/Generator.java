@@ -22,6 +22,7 @@ import io.splout.key.PartitionMap;
 import io.splout.manifest.Manifest;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -132,8 +133,17 @@ public final class Generator {
         }
       }
       byte[] mapJson = Json.write(map);
+      List<Manifest.Snapshot> snapshots = new ArrayList<>();
+      for (TableInput input : inputs) {
+        String table = plan.tables().get(input.table()).name();
+        input
+            .source()
+            .snapshot()
+            .ifPresent(state -> snapshots.add(new Manifest.Snapshot(table, state)));
+      }
       Manifest manifest =
-          described.build(mapJson, reports.stream().map(BuildReducer.Report::shard).toList(), 0);
+          described.build(
+              mapJson, reports.stream().map(BuildReducer.Report::shard).toList(), 0, snapshots);
       Stage.WRITING.report(stoppable, plan.name(), 1);
       work.publish(manifest, mapJson, Set.of());
       return new Summary(

@@ -50,7 +50,11 @@ public final class ManifestBuilder {
             file));
   }
 
-  public Manifest build(byte[] partitionMap, List<Manifest.Shard> shards, long updatedRows) {
+  public Manifest build(
+      byte[] partitionMap,
+      List<Manifest.Shard> shards,
+      long updatedRows,
+      List<Manifest.Snapshot> snapshots) {
     return new Manifest(
         Manifest.FORMAT_VERSION,
         plan.name(),
@@ -61,6 +65,7 @@ public final class ManifestBuilder {
         shards.stream().sorted(Comparator.comparingInt(Manifest.Shard::shard)).toList(),
         spec.checks(),
         plan.definitionSha256(),
-        updatedRows);
+        updatedRows,
+        snapshots);
   }
 }

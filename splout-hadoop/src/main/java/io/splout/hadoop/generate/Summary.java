@@ -84,6 +84,9 @@ public record Summary(
                 "    Warning: queries on '%s' will need a key or a partition. %s.",
                 table.name(), reason));
       }
+      manifest.snapshots().stream()
+          .filter(snapshot -> snapshot.table().equals(table.name()))
+          .forEach(snapshot -> text.append(line("    Read from %s", snapshot.state())));
       gaps.getOrDefault(table.name(), List.of()).forEach(gap -> text.append(line("    %s", gap)));
     }
     if (sizes.getCount() > 1) {

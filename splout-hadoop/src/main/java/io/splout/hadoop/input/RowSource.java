@@ -2,6 +2,7 @@ package io.splout.hadoop.input;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One input of a table, such as some files or a Hive table. A build knows its inputs only through
@@ -30,6 +31,18 @@ public interface RowSource {
 
   /** Lists the regions from which keys are sampled. Their sizes add up to {@link #bytes}. */
   List<SampleRegion> sampleRegions();
+
+  /**
+   * Names the state of the table that is read, such as "Delta Lake version 7", if it has a name.
+   */
+  default Optional<String> snapshot() {
+    return Optional.empty();
+  }
+
+  /** Names one class from each connector's jar that a cluster's tasks need to read this source. */
+  default List<String> taskLibraries() {
+    return List.of();
+  }
 
   /** Gives what a task needs in order to read this source's splits. */
   SplitReader.Factory readerFactory();

@@ -61,12 +61,19 @@ public final class JobJars {
    * share this process.
    */
   public static void addTo(Job job, Class<?>... userClasses) throws IOException {
+    addTo(job, List.of(), userClasses);
+  }
+
+  /** Also ships the jars of a connector, each of which is named by one of its classes. */
+  public static void addTo(Job job, List<String> connectorClasses, Class<?>... userClasses)
+      throws IOException {
     Configuration conf = job.getConfiguration();
     String framework = conf.get(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME);
     if (framework.equals(MRConfig.LOCAL_FRAMEWORK_NAME)) {
       return;
     }
     Set<Path> homes = new LinkedHashSet<>(ClassHomes.of(LIBRARIES));
+    homes.addAll(ClassHomes.of(connectorClasses));
     for (Class<?> type : userClasses) {
       homes.add(ClassHomes.of(type));
     }

@@ -33,6 +33,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
@@ -109,7 +110,16 @@ public final class Updater {
         }
       }
       byte[] mapJson = Json.write(stored.partitionMap());
-      Manifest next = described.build(mapJson, List.copyOf(shards.values()), updatedRows);
+      Set<String> changed =
+          update.changes().stream()
+              .map(change -> plan.tables().get(change.table()).name())
+              .collect(Collectors.toSet());
+      List<Manifest.Snapshot> stillTrue =
+          present.snapshots().stream()
+              .filter(snapshot -> !changed.contains(snapshot.table()))
+              .toList();
+      Manifest next =
+          described.build(mapJson, List.copyOf(shards.values()), updatedRows, stillTrue);
       WorkFolder.Losses losses = work.losses();
       Stage.WRITING.report(progress, spec.name(), 1);
       if (!present.equals(read().manifest())) {

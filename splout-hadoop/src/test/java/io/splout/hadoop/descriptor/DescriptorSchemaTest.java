@@ -36,6 +36,17 @@ class DescriptorSchemaTest {
       }
       if (property.startsWith("hive")) {
         section.removeAll().put("inputType", "HIVE").put("hiveTableName", "t");
+      } else if (property.equals("version")) {
+        section.put("inputType", "DELTA");
+      } else if (property.startsWith("catalog")) {
+        section
+            .removeAll()
+            .put("inputType", "ICEBERG")
+            .put("catalogUri", "http://catalog.example")
+            .put("table", "t");
+      } else if (property.matches("jdbcUrl|table|query|passwordVariable")) {
+        section.removeAll().put("inputType", "JDBC").put("jdbcUrl", "jdbc:sqlite:x");
+        section.put(property.equals("query") ? "query" : "table", "t");
       } else if (property.equals("cascadingColumns")) {
         section.put("inputType", "CASCADING");
       } else if (property.equals("quoteEscapeChar")) {
@@ -59,7 +70,7 @@ class DescriptorSchemaTest {
     return Stream.of(
         new Level("", "", Descriptor.TABLESPACE),
         new Level("/definitions/table", "/partitionedTables/0", Descriptor.TABLE),
-        new Level("/definitions/input", input, Descriptor.INPUT),
+        new Level("/definitions/input", input, InputSections.PROPERTIES),
         new Level("/definitions/inputSpecs", input + "/inputSpecs", TextSpec.PROPERTIES),
         new Level(
             "/definitions/columnFormat",
@@ -82,7 +93,8 @@ class DescriptorSchemaTest {
       // These are needed by the way of partitioning, or the type of input, that is chosen here.
       boolean needed =
           required.contains(name)
-              || name.matches("partitionFields|paths|hiveTableName|cascadingColumns");
+              || name.matches(
+                  "partitionFields|paths|hiveTableName|cascadingColumns|catalogUri|jdbcUrl|table|query");
       assertThat(level.accepts(name, null)).as("without " + name).isEqualTo(!needed);
       for (var sample :
           Map.of("string", "x", "integer", 1, "boolean", true, "array", List.of(1.5)).entrySet()) {

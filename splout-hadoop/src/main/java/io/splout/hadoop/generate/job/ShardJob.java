@@ -62,7 +62,7 @@ public final class ShardJob {
     this.plan = plan;
     output = folder.output();
     job = Job.getInstance(conf, "splout generate " + plan.name());
-    JobJars.addTo(job, plan.userClasses());
+
     job.setInputFormatClass(SplitBatches.class);
     job.setMapperClass(RowMapper.class);
     job.setMapOutputKeyClass(SortKey.class);
@@ -111,6 +111,10 @@ public final class ShardJob {
       Class<R[]> reportsType)
       throws IOException, InterruptedException {
     Configuration conf = job.getConfiguration();
+    JobJars.addTo(
+        job,
+        partitioned.stream().flatMap(input -> input.source().taskLibraries().stream()).toList(),
+        plan.userClasses());
     JobValues.put(conf, JobValues.PARTITION_MAP, map);
     int partitions = Collections.max(map.shards()) + 1;
     long inputBytes = TableInput.bytes(partitioned);

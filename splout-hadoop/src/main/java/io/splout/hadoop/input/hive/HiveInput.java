@@ -1,7 +1,8 @@
 package io.splout.hadoop.input.hive;
 
-import io.splout.error.SploutException;
 import io.splout.hadoop.descriptor.HiveSpec;
+import io.splout.hadoop.descriptor.InputType;
+import io.splout.hadoop.input.Connectors;
 import io.splout.hadoop.input.FileGroup;
 import java.io.IOException;
 import java.util.List;
@@ -19,15 +20,7 @@ public final class HiveInput {
   private HiveInput() {}
 
   public static List<FileGroup> groups(HiveSpec spec, Configuration conf) throws IOException {
-    for (String name : CONNECTOR) {
-      try {
-        Class.forName(name, false, HiveInput.class.getClassLoader());
-      } catch (ClassNotFoundException e) {
-        throw SploutException.badInput(
-            "A HIVE input needs the Hive connector. Run 'splout connector add hive'; under 'hadoop"
-                + " jar', also put connectors/hive/lib/* in HADOOP_CLASSPATH.");
-      }
-    }
+    Connectors.require("hive", InputType.HIVE, CONNECTOR);
     return HiveTable.groups(spec, MetastoreSettings.of(conf, System.getenv("HIVE_CONF_DIR")), conf);
   }
 }

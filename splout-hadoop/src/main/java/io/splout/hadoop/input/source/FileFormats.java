@@ -46,6 +46,8 @@ public final class FileFormats {
       case PARQUET -> new RecordFormat(type, new ParquetFiles(conf), conf);
       case ORC -> new RecordFormat(type, RenamedColumns.of(new OrcFiles(conf), reading), conf);
       case AVRO -> new RecordFormat(type, new AvroFiles(conf), conf);
+      case DELTA, ICEBERG, JDBC ->
+          throw new IllegalArgumentException(type + " is not a format of files.");
     };
   }
 }

@@ -26,7 +26,11 @@ public final class RowSources {
             switch (input.type()) {
               case TEXT, JSON, CASCADING, TUPLE, PARQUET, ORC, AVRO ->
                   FileSource.open(input, inferred, formats, conf);
+              case DELTA -> throw SploutException.badInput("DELTA inputs cannot be read.");
               case HIVE -> new HiveSource(input, inferred, formats, conf);
+              case ICEBERG -> throw SploutException.badInput("ICEBERG inputs cannot be read.");
+              // A database is not read through Hadoop's file systems.
+              case JDBC -> throw SploutException.badInput("JDBC inputs cannot be read.");
             });
       } catch (SploutException | IllegalArgumentException | UnsupportedFileSystemException e) {
         throw new SploutException(
