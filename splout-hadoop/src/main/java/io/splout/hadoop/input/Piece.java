@@ -1,5 +1,9 @@
 package io.splout.hadoop.input;
 
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -15,5 +19,11 @@ public record Piece(Path file, long start, long length, boolean probe) {
 
   public long end() {
     return start + length;
+  }
+
+  /** Names the hosts that store the piece's first block. */
+  public List<String> hosts(Configuration conf) throws IOException {
+    BlockLocation[] blocks = file.getFileSystem(conf).getFileBlockLocations(file, start, 1);
+    return blocks.length == 0 ? List.of() : List.of(blocks[0].getHosts());
   }
 }

@@ -31,5 +31,13 @@ public interface RecordFiles {
      * of a row must last until {@link #next}.
      */
     @Nullable Object get(int column) throws IOException;
+
+    /**
+     * The current row's position in its whole file, from 0, or -1 if the format cannot tell. A
+     * cursor that passes over deleted rows must tell, or errors would name the wrong row.
+     */
+    default long position() {
+      return -1;
+    }
   }
 }

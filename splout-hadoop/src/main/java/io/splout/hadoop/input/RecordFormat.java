@@ -123,10 +123,16 @@ public final class RecordFormat implements RowFormat {
         }
         return true;
       } catch (BadValueException e) {
-        throw new BadRowException(counter, rowsRead, String.valueOf(e.getMessage()), rowText());
+        throw new BadRowException(counter(), rowsRead, String.valueOf(e.getMessage()), rowText());
       } catch (IOException | RuntimeException | LinkageError | StackOverflowError e) {
         throw failure(piece.file(), e);
       }
+    }
+
+    private RowCounter counter() {
+      long position = cursor.position();
+      long before = position + 1 - rowsRead;
+      return position < 0 ? counter : new RowCounter(piece.file(), "row", () -> before);
     }
 
     private String rowText() {

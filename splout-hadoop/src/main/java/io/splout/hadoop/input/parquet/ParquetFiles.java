@@ -109,6 +109,7 @@ public final class ParquetFiles implements RecordFiles {
     private final ParquetRows assembler;
     private @Nullable RecordReader<@Nullable Object[]> group;
     private long left;
+    private long position = -1;
     private @Nullable Object[] row = {};
 
     Rows(Path file, ParquetFileReader reader, List<FileColumn> wanted) {
@@ -134,9 +135,11 @@ public final class ParquetFiles implements RecordFiles {
           return false;
         }
         left = pages.getRowCount();
+        position = pages.getRowIndexOffset().orElseThrow() - 1;
         group = columns.getRecordReader(pages, assembler);
       }
       left--;
+      position++;
       row = group.read();
       return true;
     }
@@ -144,6 +147,11 @@ public final class ParquetFiles implements RecordFiles {
     @Override
     public @Nullable Object get(int column) {
       return row[column];
+    }
+
+    @Override
+    public long position() {
+      return position;
     }
 
     @Override

@@ -3,16 +3,15 @@ package io.splout.hadoop.input.source;
 import io.splout.hadoop.descriptor.InputType;
 import io.splout.hadoop.input.Constant;
 import io.splout.hadoop.input.FileGroup;
+import io.splout.hadoop.input.FileRegion;
 import io.splout.hadoop.input.Piece;
 import io.splout.hadoop.input.Reading;
 import io.splout.hadoop.input.RowFormat;
-import io.splout.hadoop.input.RowReader;
 import io.splout.hadoop.input.RowSource;
 import io.splout.hadoop.input.SampleRegion;
 import io.splout.hadoop.input.SourceColumns;
 import io.splout.hadoop.input.Split;
 import io.splout.hadoop.input.SplitReader;
-import io.splout.hadoop.row.Row;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
@@ -43,23 +41,6 @@ public abstract class GroupedFiles implements RowSource {
         Piece piece = new Piece(new Path(split.files().get(0)), range.start(), split.bytes());
         return formats.of(readings.get(range.reading()), range.constants()).open(piece, row);
       };
-    }
-  }
-
-  private record WholeFile(Path file, long bytes, RowFormat format) implements SampleRegion {
-    @Override
-    public long grain() {
-      return format.grain(file);
-    }
-
-    @Override
-    public RowReader open(Row row) throws IOException {
-      return format.open(new Piece(file, 0, bytes), row);
-    }
-
-    @Override
-    public RowReader probe(long start, long length, Row row) throws IOException {
-      return format.open(new Piece(file, start, length, true), row);
     }
   }
 
@@ -129,8 +110,7 @@ public abstract class GroupedFiles implements RowSource {
   public List<String> hosts(Split split) throws IOException {
     Path file = new Path(split.files().get(0));
     long start = split.detailAs(Range.class).start();
-    BlockLocation[] blocks = file.getFileSystem(conf).getFileBlockLocations(file, start, 1);
-    return blocks.length == 0 ? List.of() : List.of(blocks[0].getHosts());
+    return new Piece(file, start, split.bytes()).hosts(conf);
   }
 
   @Override
@@ -138,7 +118,7 @@ public abstract class GroupedFiles implements RowSource {
     List<SampleRegion> regions = new ArrayList<>();
     for (Group group : groups) {
       for (FileStatus file : group.files()) {
-        regions.add(new WholeFile(file.getPath(), file.getLen(), group.format()));
+        regions.add(new FileRegion(file.getPath(), file.getLen(), group.format()));
       }
     }
     return regions;
