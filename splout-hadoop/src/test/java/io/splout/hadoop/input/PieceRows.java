@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
-/** PieceRows a file through a format, as the tasks do. */
+/** Reads a file through a format, as the tasks do. */
 public final class PieceRows {
   private PieceRows() {}
 
@@ -26,7 +26,15 @@ public final class PieceRows {
     Row row = new Row(schema);
     long length = new java.io.File(file.toUri()).length();
     for (Piece piece : format.split(new FileStatus(length, false, 1, 1, 0, file), longest)) {
-      try (RowReader reader = format.open(piece, row)) {
+      rows.addAll(drain(format.open(piece, row), row));
+    }
+    return rows;
+  }
+
+  /** Reads all of a reader's rows, and closes it. */
+  static List<String> drain(RowReader reader, Row row) throws IOException {
+    List<String> rows = new ArrayList<>();
+      try (reader) {
         while (reader.next()) {
           rows.add(
               IntStream.range(0, row.size())
@@ -39,7 +47,6 @@ public final class PieceRows {
                   .collect(Collectors.joining("|")));
         }
       }
-    }
-    return rows;
-  }
+return rows;
+}
 }

@@ -52,6 +52,13 @@ public final class ParquetFiles implements RecordFiles {
     }
   }
 
+  /** Gives a file's schema as it is stored, with its field ids. */
+  public MessageType schema(Path file) throws IOException {
+    try (ParquetFileReader reader = reader(file, 0, Long.MAX_VALUE)) {
+      return reader.getFileMetaData().getSchema();
+    }
+  }
+
   /** Returns the average size of a row group, so that the sampler does not read one group twice. */
   @Override
   public long grain(Path file) throws IOException {

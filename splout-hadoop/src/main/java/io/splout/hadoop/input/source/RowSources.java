@@ -5,6 +5,7 @@ import io.splout.error.SploutException;
 import io.splout.hadoop.descriptor.InputSpec;
 import io.splout.hadoop.descriptor.TableSpec;
 import io.splout.hadoop.input.RowSource;
+import io.splout.hadoop.input.delta.DeltaInput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +27,7 @@ public final class RowSources {
             switch (input.type()) {
               case TEXT, JSON, CASCADING, TUPLE, PARQUET, ORC, AVRO ->
                   FileSource.open(input, inferred, formats, conf);
-              case DELTA -> throw SploutException.badInput("DELTA inputs cannot be read.");
+              case DELTA -> DeltaInput.open(input, conf);
               case HIVE -> new HiveSource(input, inferred, formats, conf);
               case ICEBERG -> throw SploutException.badInput("ICEBERG inputs cannot be read.");
               // A database is not read through Hadoop's file systems.
