@@ -37,10 +37,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class DeltaSparkTest {
   private static final String SCRIPT =
       """
+      SET spark.sql.parquet.datetimeRebaseModeInWrite = CORRECTED;
       CREATE TABLE named USING delta PARTITIONED BY (day)
         TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.enableDeletionVectors' = true,
           'delta.enableTypeWidening' = true, 'delta.checkpointInterval' = 4)
-        AS SELECT id, id % 2 = 0 AS even, short(id) AS small, float(id + 0.3) AS ratio, id / 7 AS share,
+        AS SELECT id, id % 2 = 0 AS even, smallint(id) AS small, float(id + 0.3) AS ratio, id / 7 AS share,
           CAST(id / 4 AS decimal(12, 2)) AS price, CAST(id AS decimal(30, 0)) AS whole,
           concat('ñ', id) AS `full name`, binary(string(id)) AS raw, 'old' AS note,
           timestamp_micros(1767225600000000 + id * 1500) AS moment,

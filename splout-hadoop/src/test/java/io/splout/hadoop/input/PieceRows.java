@@ -34,19 +34,19 @@ public final class PieceRows {
   /** Reads all of a reader's rows, and closes it. */
   static List<String> drain(RowReader reader, Row row) throws IOException {
     List<String> rows = new ArrayList<>();
-      try (reader) {
-        while (reader.next()) {
-          rows.add(
-              IntStream.range(0, row.size())
-                  .mapToObj(row::get)
-                  .map(
-                      value ->
-                          value instanceof byte[] bytes
-                              ? HexFormat.of().formatHex(bytes)
-                              : String.valueOf(value))
-                  .collect(Collectors.joining("|")));
-        }
+    try (reader) {
+      while (reader.next()) {
+        rows.add(
+            IntStream.range(0, row.size())
+                .mapToObj(row::get)
+                .map(
+                    value ->
+                        value instanceof byte[] bytes
+                            ? HexFormat.of().formatHex(bytes)
+                            : String.valueOf(value))
+                .collect(Collectors.joining("|")));
       }
-return rows;
-}
+    }
+    return rows;
+  }
 }

@@ -42,10 +42,6 @@ record DeletionVector(
 
   private DeletionVectorDescriptor descriptor() {
     return new DeletionVectorDescriptor(
-        storageType,
-        pathOrInlineDv,
-        Optional.ofNullable(offset),
-        sizeInBytes,
-        cardinality);
+        storageType, pathOrInlineDv, Optional.ofNullable(offset), sizeInBytes, cardinality);
   }
 }

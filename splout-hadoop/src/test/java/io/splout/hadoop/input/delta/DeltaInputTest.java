@@ -49,14 +49,23 @@ class DeltaInputTest {
     add(
         "required float ratio; required int32 day (DATE); required group sizes { required int32 n; required int32 price; }",
         "",
-        row -> row.append("ratio", 5.3f).append("day", 1).addGroup("sizes").append("n", 2).append("price", 3));
+        row ->
+            row.append("ratio", 5.3f)
+                .append("day", 1)
+                .addGroup("sizes")
+                .append("n", 2)
+                .append("price", 3));
     assertThat(read("ratio:double, day:timestamp, sizes:json"))
         .containsExactly("5.300000190734863|1970-01-02T00:00:00|{\"n\":2.0,\"price\":3.00}");
   }
 
   @Test
   void mappingByIdIgnoresTheNamesInTheFile() throws IOException {
-    create("columnMapping", "", mapped("a", 1, "'long'"), mapped("b", 2, struct(mapped("c", 3, "'long'"))));
+    create(
+        "columnMapping",
+        "",
+        mapped("a", 1, "'long'"),
+        mapped("b", 2, struct(mapped("c", 3, "'long'"))));
     add(
         "required group col1 = 2 { required int64 x = 3; } required int64 col2 = 1;",
         "",
@@ -152,7 +161,8 @@ class DeltaInputTest {
     return "{'type':'struct','fields':[%s]}".formatted(String.join(",", fields));
   }
 
-  private void create(String feature, String partitionColumns, String... fields) throws IOException {
+  private void create(String feature, String partitionColumns, String... fields)
+      throws IOException {
     Files.createDirectories(table.resolve("_delta_log"));
     log(
         "{'protocol':{'minReaderVersion':3,'minWriterVersion':7,'readerFeatures':['%1$s'],'writerFeatures':['%1$s']}}"
@@ -170,11 +180,15 @@ class DeltaInputTest {
   }
 
   /** Adds a file of one row. */
-  private void add(String columns, String partitionValues, Consumer<Group> fill) throws IOException {
+  private void add(String columns, String partitionValues, Consumer<Group> fill)
+      throws IOException {
     MessageType schema = MessageTypeParser.parseMessageType("message m { " + columns + " }");
     Path file = table.resolve("0.parquet");
     try (ParquetWriter<Group> writer =
-        ExampleParquetWriter.builder(new LocalOutputFile(file)).withConf(CONF).withType(schema).build()) {
+        ExampleParquetWriter.builder(new LocalOutputFile(file))
+            .withConf(CONF)
+            .withType(schema)
+            .build()) {
       Group row = new SimpleGroup(schema);
       fill.accept(row);
       writer.write(row);
