@@ -55,6 +55,26 @@
       <version>4.2.0</version>
     </dependency>
 
+    <!-- The jdbc connector. -->
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.15</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>3.5.11</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+
     <!-- Input formats. Tasks need these too: see JobJars and src/assembly/hadoop.xml. -->
     <dependency>
       <groupId>org.apache.parquet</groupId>
@@ -324,6 +344,15 @@
 
   <build>
     <plugins>
+      <plugin>
+        <!-- A test cannot set a variable in its own process. This one is for JDBC inputs. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <TEST_DATABASE_PASSWORD>only-for-loopback-7f3a</TEST_DATABASE_PASSWORD>
+          </environmentVariables>
+        </configuration>
+      </plugin>
       <plugin>
         <!-- Pig loads RoaringBitmap from a package of its own, which its jar lacks. -->
         <artifactId>maven-shade-plugin</artifactId>

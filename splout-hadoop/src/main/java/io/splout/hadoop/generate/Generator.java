@@ -100,14 +100,16 @@ public final class Generator {
   private Summary build(
       TablespaceSpec spec,
       TablespacePlan plan,
-      List<TableInput> inputs,
+      List<TableInput> opened,
       Path folder,
       int jobs,
       BuildProgress stoppable)
       throws IOException, InterruptedException {
     long start = System.nanoTime();
-    List<TableInput> partitioned = plan.inputsOf(inputs, false);
     try (WorkFolder work = new WorkFolder(conf, folder, plan.maxBadRows())) {
+      Runnable copying = () -> Stage.COPYING.report(stoppable, plan.name(), 0);
+      List<TableInput> inputs = TableInput.copyDatabases(opened, work.copies(), conf, copying);
+      List<TableInput> partitioned = plan.inputsOf(inputs, false);
       Stage.SAMPLING.report(stoppable, plan.name(), 0);
       Optional<PartitionMap> given = reused.apply(plan.name());
       Sample sample =

@@ -2,6 +2,7 @@ package io.splout.hadoop.progress;
 
 /** The steps of a build, each with the part of the whole that it usually takes. */
 public enum Stage {
+  COPYING("copying rows from the database", 0, 0),
   SAMPLING("sampling keys", 0, 0.05),
   READING("reading rows", 0.05, 0.5),
   WRITING("writing shards", 0.5, 0.99);

@@ -79,6 +79,11 @@ public final class WorkFolder implements Closeable {
     return new Path(path, "output");
   }
 
+  /** Returns the folder for the rows that the client copies out of databases. */
+  public Path copies() {
+    return new Path(path, "copies");
+  }
+
   /** Hadoop refuses an output folder that exists, so tables' files wait outside it. */
   Path tableFile(int number) {
     return new Path(tableFiles(), TablespaceLayout.tableFile(number));

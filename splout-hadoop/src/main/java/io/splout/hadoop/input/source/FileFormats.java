@@ -10,6 +10,7 @@ import io.splout.hadoop.input.avro.AvroFiles;
 import io.splout.hadoop.input.cascading.CascadingFiles;
 import io.splout.hadoop.input.hive.DelimitedFiles;
 import io.splout.hadoop.input.hive.RenamedColumns;
+import io.splout.hadoop.input.jdbc.CopyFormat;
 import io.splout.hadoop.input.json.JsonFormat;
 import io.splout.hadoop.input.orc.OrcFiles;
 import io.splout.hadoop.input.parquet.ParquetFiles;
@@ -46,7 +47,8 @@ public final class FileFormats {
       case PARQUET -> new RecordFormat(type, new ParquetFiles(conf), conf);
       case ORC -> new RecordFormat(type, RenamedColumns.of(new OrcFiles(conf), reading), conf);
       case AVRO -> new RecordFormat(type, new AvroFiles(conf), conf);
-      case DELTA, ICEBERG, JDBC ->
+      case JDBC -> new CopyFormat(reading.columns(), conf);
+      case DELTA, ICEBERG ->
           throw new IllegalArgumentException(type + " is not a format of files.");
     };
   }

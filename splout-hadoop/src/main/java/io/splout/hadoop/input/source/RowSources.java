@@ -31,7 +31,7 @@ public final class RowSources {
               case HIVE -> new HiveSource(input, inferred, formats, conf);
               case ICEBERG -> throw SploutException.badInput("ICEBERG inputs cannot be read.");
               // A database is not read through Hadoop's file systems.
-              case JDBC -> throw SploutException.badInput("JDBC inputs cannot be read.");
+              case JDBC -> new DatabaseSource(input, table, conf);
             });
       } catch (SploutException | IllegalArgumentException | UnsupportedFileSystemException e) {
         throw new SploutException(
