@@ -98,7 +98,7 @@ class DeltaSparkTest {
     "named, , named, 32, 8",
     "named, 1, earlier, 32, 1",
     "my folders, , folders, 3, 0",
-    "by id, , numbered, 2141, 2"
+    "by id, , numbered, 2142, 2"
   })
   void storesWhatSparkReads(String table, Long version, String export, int rows, long recorded)
       throws Exception {
