@@ -1,8 +1,8 @@
 package io.splout.cli;
 
+import io.splout.schema.SqlNames;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
 /** The options that give the type or the format of one column of text, as a picocli mixin. */
@@ -45,7 +45,30 @@ public final class ColumnOptions {
 
   /** Whether none of these options was given. */
   public boolean isEmpty() {
-    return Stream.of(types, datePatterns, firstYears, locales, symbols, nullWords)
-        .allMatch(List::isEmpty);
+    return all().isEmpty();
+  }
+
+  /** Lists the values of all these options. */
+  public List<String> all() {
+    return lists().stream().flatMap(List::stream).toList();
+  }
+
+  /** Returns the options that are about these columns. */
+  public ColumnOptions only(List<String> columns) {
+    ColumnOptions chosen = new ColumnOptions();
+    for (int i = 0; i < lists().size(); i++) {
+      lists().get(i).stream()
+          .filter(
+              value ->
+                  columns.stream()
+                      .anyMatch(
+                          column -> SqlNames.fold(value).startsWith(SqlNames.fold(column) + "=")))
+          .forEach(chosen.lists().get(i)::add);
+    }
+    return chosen;
+  }
+
+  private List<List<String>> lists() {
+    return List.of(types, datePatterns, firstYears, locales, symbols, nullWords);
   }
 }

@@ -15,10 +15,20 @@ public final class FileOptions {
   @Option(
       names = {"-k", "--key"},
       paramLabel = "COLUMN",
-      description = "The column that rows are looked up by. Repeat it for a composite key.")
+      description =
+          "The column that rows are looked up by. Repeat it for a composite key. TABLE.COLUMN names that of one table among several.")
   public List<String> key = new ArrayList<>();
 
-  @Option(names = "--table", paramLabel = "NAME", description = "Default: from the file's name.")
+  @Option(
+      names = "--without",
+      paramLabel = "TABLE",
+      description = "Leaves out a table of a database or a folder.")
+  public List<String> without = new ArrayList<>();
+
+  @Option(
+      names = "--table",
+      paramLabel = "NAME",
+      description = "Default: from the file's name. Of a database, the one table to take.")
   public @Nullable String table;
 
   @Option(
@@ -33,7 +43,8 @@ public final class FileOptions {
   @Option(
       names = "--inputType",
       paramLabel = "TYPE",
-      description = "TEXT, JSON, PARQUET, ORC, AVRO or TUPLE. Default: from the extension.")
+      description =
+          "TEXT, JSON, PARQUET, ORC, AVRO, TUPLE, DELTA or ICEBERG. Default: from the files.")
   public @Nullable String inputType;
 
   @Option(
@@ -98,6 +109,21 @@ public final class FileOptions {
   @Mixin public ColumnOptions columns = new ColumnOptions();
 
   @Spec private CommandSpec own;
+
+  /** Returns the options for one table of a folder of several, which has these columns. */
+  public FileOptions forOneTable(List<String> itsKey, List<String> itsColumns) {
+    FileOptions copy = new FileOptions();
+    copy.key = itsKey;
+    copy.columns = columns.only(itsColumns);
+    copy.inputType = inputType;
+    copy.header = header;
+    copy.nullString = nullString;
+    copy.skipLines = skipLines;
+    copy.encoding = encoding;
+    copy.ignoreExtraFields = ignoreExtraFields;
+    copy.maxBadRows = maxBadRows;
+    return copy;
+  }
 
   /** Those of these flags that were given, for handing on to another command. */
   public List<String> words(ParseResult parsed) {

@@ -30,8 +30,7 @@ public final class Benchmark implements Callable<Integer> {
     LATENCY,
     CUSTOMERS,
     SHARES,
-    BUILD,
-    SCALE,
+    BUILD, LAKES, SCALE,
     SHAPES,
     UPDATE,
     DEPLOY,
@@ -43,7 +42,7 @@ public final class Benchmark implements Callable<Integer> {
       split = ",",
       paramLabel = "PART",
       description =
-          "Of serve, large, cold, shards, routing, stages, latency, customers, shares, build, scale, shapes, update, deploy and start. All by default.")
+          "Of serve, large, cold, shards, routing, stages, latency, customers, shares, build, lakes, scale, shapes, update, deploy and start. All by default.")
   private Set<Part> only;
 
   @Option(names = "--rows", description = "Rows of the coupon join's table.")
@@ -145,7 +144,7 @@ public final class Benchmark implements Callable<Integer> {
     if (parts.contains(Part.BUILD)) {
       speed.fromEachFormat();
     }
-    if (parts.contains(Part.SCALE)) {
+    if (parts.contains(Part.LAKES)) { speed.fromLakeTables(); } if (parts.contains(Part.SCALE)) {
       speed.atScale();
     }
     if (parts.contains(Part.SHAPES)) {
@@ -183,8 +182,7 @@ public final class Benchmark implements Callable<Integer> {
             Part.SHARES,
             Part.STAGES,
             Part.SHARDS,
-            Part.BUILD,
-            Part.SCALE,
+            Part.BUILD, Part.LAKES, Part.SCALE,
             Part.SHAPES,
             Part.UPDATE)
         .containsAll(parts)) {

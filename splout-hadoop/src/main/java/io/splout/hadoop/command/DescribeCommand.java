@@ -8,8 +8,8 @@ import io.splout.cli.CommonOptions;
 import io.splout.cli.FileOptions;
 import io.splout.error.SploutException;
 import io.splout.hadoop.descriptor.Descriptor;
+import io.splout.hadoop.input.guess.DescriptorGuess;
 import io.splout.hadoop.input.guess.Dialect;
-import io.splout.hadoop.input.guess.FileGuess;
 import io.splout.hadoop.logging.HadoopLogs;
 import io.splout.json.Json;
 import java.io.IOException;
@@ -24,11 +24,12 @@ import picocli.CommandLine.Spec;
 /** {@code splout describe}: a file in, its descriptor out. {@code serve FILE} begins with it. */
 @Command(
     name = "describe",
-    description = "Prints a descriptor for a file or a folder, guessing its format and schema.",
+    description =
+        "Prints a descriptor for a file, a folder or a database, guessing formats and schemas.",
     sortOptions = false,
     abbreviateSynopsis = true)
 final class DescribeCommand implements Callable<Integer> {
-  @Parameters(paramLabel = "FILE_OR_FOLDER", description = "A path, a glob or a URI.")
+  @Parameters(paramLabel = "FILE_OR_FOLDER", description = "A path, a glob, a URI or a JDBC URL.")
   private String input;
 
   @Mixin private FileOptions file;
@@ -56,8 +57,12 @@ final class DescribeCommand implements Callable<Integer> {
           Json.MAPPER
               .writer(new DefaultPrettyPrinter(spacing))
               .writeValueAsString(
-                  new FileGuess(input, file, hadoop.configuration(common))
-                      .descriptor(dialect, note -> err.println(FlagNames.in(note))));
+                  new DescriptorGuess(
+                          file,
+                          dialect,
+                          hadoop.configuration(common),
+                          note -> err.println(FlagNames.in(note)))
+                      .of(input));
       if (file.key.isEmpty()) {
         Descriptor.parseTable(json.getBytes(UTF_8), input);
       } else {

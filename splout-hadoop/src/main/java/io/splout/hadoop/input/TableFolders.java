@@ -1,11 +1,13 @@
 package io.splout.hadoop.input;
 
 import io.splout.error.SploutException;
+import io.splout.hadoop.descriptor.InputType;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -15,15 +17,45 @@ import org.apache.hadoop.security.AccessControlException;
 
 /**
  * Recognises the folders in which a log, and not the listing, says which files are current. Delta
- * Lake, Hudi and Iceberg tables are refused, because their files also hold deleted rows. In the
- * output of a Spark stream, only the files that the log lists count as data.
+ * Lake, Hudi and Iceberg tables are refused as plain files, because those also hold deleted rows.
+ * In the output of a Spark stream, only the files that the log lists count as data.
  */
-final class TableFolders {
+public final class TableFolders {
+  /** The end of the name of each metadata file of an Iceberg table. */
+  public static final String ICEBERG_METADATA = ".metadata.json";
+
+  private static final String DELTA_LOG = "_delta_log";
   private static final Map<String, String> REFUSED_LOGS =
-      Map.of("_delta_log", "a Delta Lake", ".hoodie", "a Hudi");
+      Map.of(DELTA_LOG, "a Delta Lake", ".hoodie", "a Hudi");
 
   private final Set<Path> inspected = new HashSet<>();
   private final Map<Path, SparkStreamLog> streamsByFolder = new HashMap<>();
+
+  TableFolders() {}
+
+  /** Tells whether a path is that of a whole Delta Lake or Iceberg table. */
+  public static Optional<InputType> lakeType(FileSystem fileSystem, Path path) throws IOException {
+    if (path.getName().endsWith(ICEBERG_METADATA)) {
+      return Optional.of(InputType.ICEBERG);
+    } else if (!isFolder(fileSystem, path)) {
+      return Optional.empty();
+    } else if (isVisible(fileSystem, new Path(path, DELTA_LOG))) {
+      return Optional.of(InputType.DELTA);
+    }
+    return isIceberg(fileSystem, path) ? Optional.of(InputType.ICEBERG) : Optional.empty();
+  }
+
+  /** A path that cannot be looked at is none. Listing it as an input then says why. */
+  public static boolean isFolder(FileSystem fileSystem, Path path) throws IOException {
+    return isVisible(fileSystem, path) && fileSystem.getFileStatus(path).isDirectory();
+  }
+
+  private static boolean isIceberg(FileSystem fileSystem, Path table) throws IOException {
+    Path metadata = new Path(table, "metadata");
+    return isVisible(fileSystem, metadata)
+        && fileSystem.listStatus(metadata, file -> file.getName().contains(ICEBERG_METADATA)).length
+            > 0;
+  }
 
   /** Inspects each folder above a path, since an input may name only a part of a table. */
   void inspectAbove(FileSystem fileSystem, Path path) throws IOException {
@@ -82,10 +114,7 @@ final class TableFolders {
     if (!folder.getName().equals("data") && !folder.getName().equals("metadata")) {
       return;
     }
-    Path metadata = new Path(folder.getParent(), "metadata");
-    if (isVisible(fileSystem, metadata)
-        && fileSystem.listStatus(metadata, file -> file.getName().contains(".metadata.json")).length
-            > 0) {
+    if (isIceberg(fileSystem, folder.getParent())) {
       throw keepsDeletedRows(folder.getParent(), "an Iceberg");
     }
   }
@@ -107,8 +136,13 @@ final class TableFolders {
   }
 
   private static SploutException keepsDeletedRows(Path table, String format) {
+    String remedy =
+        switch (format) {
+          case "a Delta Lake" -> "Name that folder, with the 'inputType' DELTA.";
+          case "an Iceberg" -> "Name that folder, with the 'inputType' ICEBERG.";
+          default -> "Export it as plain Parquet.";
+        };
     return SploutException.badInput(
-        "%s is %s table, whose files may hold deleted rows. Export it as plain Parquet."
-            .formatted(table, format));
+        "%s is %s table, whose files may hold deleted rows. %s".formatted(table, format, remedy));
   }
 }

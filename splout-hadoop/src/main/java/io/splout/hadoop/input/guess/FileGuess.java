@@ -10,58 +10,98 @@ import io.splout.hadoop.descriptor.TableBuilder;
 import io.splout.hadoop.descriptor.TableSpec;
 import io.splout.hadoop.descriptor.TextSpec;
 import io.splout.hadoop.filesystem.Buckets;
+import io.splout.hadoop.filesystem.PlainFiles;
 import io.splout.hadoop.generate.plan.TableColumns;
 import io.splout.hadoop.input.InputFiles;
+import io.splout.hadoop.input.TableFolders;
 import io.splout.hadoop.input.source.GroupedFiles;
 import io.splout.hadoop.input.source.RowSources;
 import io.splout.hadoop.input.text.HeaderNames;
 import io.splout.hadoop.row.BadValueException;
 import io.splout.json.Json;
 import io.splout.key.KeyType;
-import io.splout.key.PartitionMap;
 import io.splout.schema.Column;
 import io.splout.schema.Schema;
+import io.splout.schema.SqlNames;
 import java.io.IOException;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
-/** The whole descriptor of one file or folder: what its user said, and a guess of the rest. */
-public final class FileGuess {
-  private static final long BYTES_OF_A_SHARD = 256L << 20;
+/**
+ * Describes one table that lies in a file or a folder: what its user said, and a guess of the rest.
+ */
+final class FileGuess {
   private static final int USUAL_COMPRESSION = 4;
   private static final int LONGEST_NAME = 100;
 
   private final Path path;
   private final FileOptions given;
   private final Configuration conf;
+  private final InputType type;
+
+  /** Is empty for a Delta Lake or an Iceberg table, whose log knows its files. */
   private final List<FileStatus> files;
 
-  public FileGuess(String input, FileOptions given, Configuration conf) throws IOException {
+  private final long bytes;
+
+  FileGuess(String input, FileOptions given, Configuration conf) throws IOException {
     this.given = given;
     this.conf = conf;
     Path written = new Path(input);
     Buckets.reach(written, conf);
     path = written.getFileSystem(conf).makeQualified(written);
+    Optional<InputType> named = Optional.ofNullable(given.inputType).map(InputType::named);
+    Optional<InputType> known =
+        named.isPresent() ? named : TableFolders.lakeType(PlainFiles.fileSystem(path, conf), path);
+    if (known.isPresent() && known.get().isLake()) {
+      type = known.get();
+      files = List.of();
+      bytes =
+          USUAL_COMPRESSION
+              * RowSources.open(table(new InputSpec(type, List.of(input))), conf).get(0).bytes();
+      return;
+    }
     files = InputFiles.list(InputSpec.text(TextSpec.DEFAULT, input), conf);
     if (files.stream().allMatch(file -> file.getLen() == 0)) {
       throw SploutException.badInput(
           input + " holds no data. In a folder, names that begin with '_' or '.' are skipped.");
     }
+    type = named.isPresent() ? named.get() : FileTypes.of(files, conf);
+    boolean text = type == InputType.TEXT || type == InputType.JSON;
+    bytes =
+        files.stream()
+            .mapToLong(
+                file ->
+                    file.getLen()
+                        * (text && !FileTypes.isCompressed(file.getPath()) ? 1 : USUAL_COMPRESSION))
+            .sum();
   }
 
-  /** With no key, only the table, as {@code replicateAllTables} would list it. */
-  public ObjectNode descriptor(Dialect dialect, Consumer<String> notes) throws IOException {
-    InputType type =
-        given.inputType == null ? FileTypes.of(files, conf) : InputType.named(given.inputType);
-    InputSpec input = input(type, dialect);
+  /** Estimates the size of the rows when they are not compressed. */
+  long bytes() {
+    return bytes;
+  }
+
+  /** Finds the names of the columns from a header or a schema, without reading the rows. */
+  List<String> columnNames(Dialect dialect) throws IOException {
+    if (type != InputType.TEXT) {
+      TableSpec table = table(new InputSpec(type, List.of(path.toString())));
+      return TableColumns.of(table, RowSources.open(table, conf)).schema().names();
+    }
+    return new TextColumns(input(dialect), conf).untyped().names();
+  }
+
+  TableGuess.Described table(Dialect dialect, Consumer<String> notes) throws IOException {
+    InputSpec input = input(dialect);
     Schema schema;
     int emptyRows = 0;
     if (given.schema != null) {
@@ -87,13 +127,7 @@ public final class FileGuess {
     if (given.schema == null && (type != InputType.TEXT || given.key.isEmpty())) {
       notes.accept("The columns are: " + schema);
     }
-    ObjectNode root = Json.MAPPER.createObjectNode();
-    root.put("name", Objects.requireNonNullElse(given.tablespace, name()));
-    root.put("nPartitions", Objects.requireNonNullElse(given.partitions, partitions(type)));
-    if (given.maxBadRows + emptyRows != 0) {
-      root.put("maxBadRows", given.maxBadRows + emptyRows);
-    }
-    ObjectNode table = root.putArray("partitionedTables").addObject();
+    ObjectNode table = Json.MAPPER.createObjectNode();
     table.put("name", Objects.requireNonNullElse(given.table, name()));
     // Declaring the types that a file has anyway would allow its decimals to be rounded.
     if (given.schema != null || type == InputType.TEXT) {
@@ -103,15 +137,7 @@ public final class FileGuess {
       key(schema, false).forEach(table.putArray("partitionFields")::add);
     }
     write(input, table.putArray("tableInputs").addObject());
-    if (given.key.isEmpty()) {
-      notes.accept(
-          "With no --key, this is one table, to paste under 'replicateAllTables'."
-              + (root.has("maxBadRows")
-                  ? " Add %s to that descriptor's maxBadRows.".formatted(root.get("maxBadRows"))
-                  : ""));
-      return table;
-    }
-    return root;
+    return new TableGuess.Described(table, emptyRows);
   }
 
   /** A stand-in for the table, whose key cannot be checked until its columns are known. */
@@ -123,7 +149,7 @@ public final class FileGuess {
     return ((GroupedFiles) RowSources.open(table, conf).get(0)).groups();
   }
 
-  private InputSpec input(InputType type, Dialect dialect) {
+  private InputSpec input(Dialect dialect) {
     boolean local = "file".equals(path.toUri().getScheme());
     List<String> paths = List.of(local ? path.toUri().getPath() : path.toString());
     TextSpec.Builder text =
@@ -194,7 +220,7 @@ public final class FileGuess {
     for (String word :
         given.key.stream().flatMap(each -> Stream.of(each.split(",", -1))).toList()) {
       String name = word.strip();
-      List<Column> meant = meant(name, schema);
+      List<String> meant = meant(name, schema.names());
       if (meant.size() != 1) {
         throw SploutException.usage(
             "--key '%s' %s.%s"
@@ -205,7 +231,7 @@ public final class FileGuess {
                         : "fits several columns: spell it as one of them is",
                     columns));
       }
-      Column column = meant.get(0);
+      Column column = schema.columns().get(schema.indexOf(meant.get(0)));
       if (KeyType.of(column.type()).isEmpty()) {
         throw SploutException.usage(
             "--key '%s' is a %s, but a key is made of integers, strings and dates. The columns are: %s."
@@ -218,25 +244,40 @@ public final class FileGuess {
     return key;
   }
 
-  private static List<Column> meant(String name, Schema schema) {
-    int position = schema.indexOf(name);
-    if (position >= 0) {
-      return List.of(schema.columns().get(position));
-    }
+  /**
+   * Lists the columns that a user may mean by a name: the very one, or else those spelt much like
+   * it.
+   */
+  static List<String> meant(String name, List<String> columns) {
+    List<String> exact =
+        columns.stream().filter(each -> SqlNames.fold(each).equals(SqlNames.fold(name))).toList();
     String folded = HeaderNames.fold(name);
-    return schema.columns().stream()
-        .filter(each -> !folded.isEmpty() && HeaderNames.fold(each.name()).equals(folded))
-        .toList();
+    return exact.isEmpty()
+        ? columns.stream()
+            .filter(each -> !folded.isEmpty() && HeaderNames.fold(each).equals(folded))
+            .toList()
+        : exact;
   }
 
-  /** A name that needs no quotes in a URL or a shell. That of a glob is its folder's. */
-  private String name() {
+  /**
+   * Names the table after its file. A glob takes its folder's name, and Iceberg's metadata its
+   * table's.
+   */
+  String name() {
     Path named = path;
     while (named.getParent() != null && named.getName().matches(".*[*?].*")) {
       named = named.getParent();
     }
+    if (named.getName().endsWith(TableFolders.ICEBERG_METADATA) && named.depth() > 2) {
+      named = named.getParent().getParent();
+    }
+    return plainName(FileTypes.stem(named));
+  }
+
+  /** Makes a name that needs no quotes in a URL or a shell. */
+  static String plainName(String text) {
     String name =
-        Normalizer.normalize(FileTypes.stem(named), Normalizer.Form.NFKD)
+        Normalizer.normalize(text, Normalizer.Form.NFKD)
             .replaceAll("\\p{M}", "")
             .toLowerCase(Locale.ROOT)
             .replaceAll("[^a-z0-9]+", "_")
@@ -246,15 +287,5 @@ public final class FileGuess {
     }
     name = name.substring(0, Math.min(name.length(), LONGEST_NAME));
     return name.matches("(\\d|sqlite_).*") ? "data_" + name : name;
-  }
-
-  private int partitions(InputType type) {
-    boolean text = type == InputType.TEXT || type == InputType.JSON;
-    long bytes = 0;
-    for (FileStatus file : files) {
-      boolean plain = text && !FileTypes.isCompressed(file.getPath());
-      bytes += file.getLen() * (plain ? 1 : USUAL_COMPRESSION);
-    }
-    return (int) Math.min(PartitionMap.MAX_PARTITIONS, 1 + bytes / BYTES_OF_A_SHARD);
   }
 }
