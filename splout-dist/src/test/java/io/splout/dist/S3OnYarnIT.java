@@ -1,17 +1,16 @@
 package io.splout.dist;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.stream.Stream;
-import io.splout.hadoop.input.Spark;
-import java.util.ArrayList;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.splout.testing.Spark;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
@@ -23,35 +22,58 @@ class S3OnYarnIT {
   private static final String NO_METADATA = ".env=AWS_EC2_METADATA_DISABLED=true";
 
   /** The cluster has none of the connectors' jars, and the Delta Lake table lies on S3. */
- private static void buildLakeTables(Path folder, Shell shell, HadoopCluster cluster, S3Server s3) throws Exception {
- Path spark = folder.resolve("spark");
- String rows = " AS SELECT id AS shop, id % 7 AS amount FROM range(1000)";
- List<JsonNode> answers = Spark.run(spark, List.of(
- "CREATE TABLE sales USING delta TBLPROPERTIES ('delta.enableDeletionVectors' = 'true')" + rows,
- "DELETE FROM sales WHERE amount = 3",
- "CREATE TABLE iceberg.db.refunds USING iceberg TBLPROPERTIES ('write.delete.mode' = 'merge-on-read')" + rows,
- "DELETE FROM iceberg.db.refunds WHERE amount < 2",
- "SELECT (SELECT count(*) FROM sales) AS sales, count(*) AS refunds FROM iceberg.db.refunds"));
- Path delta = spark.resolve("warehouse/sales");
- try (Stream<Path> files = Files.walk(delta)) { for (Path file : files.filter(Files::isRegularFile).toList()) {
- if (!file.getFileName().toString().startsWith(".")) { s3.put("delta/" + delta.relativize(file), file); } } }
- shell.splout("connector", "add", "delta").succeeded(); shell.splout("connector", "add", "iceberg").succeeded();
- Path descriptor = Files.writeString(folder.resolve("lakes.json"), """
+  private static void buildLakeTables(Path folder, Shell shell, HadoopCluster cluster, S3Server s3)
+      throws Exception {
+    Path spark = folder.resolve("spark");
+    String rows = " AS SELECT id AS shop, id % 7 AS amount FROM range(1000)";
+    List<JsonNode> answers =
+        Spark.run(
+            spark,
+            List.of(
+                "CREATE TABLE sales USING delta TBLPROPERTIES ('delta.enableDeletionVectors' = 'true')"
+                    + rows,
+                "DELETE FROM sales WHERE amount = 3",
+                "CREATE TABLE iceberg.db.refunds USING iceberg TBLPROPERTIES ('write.delete.mode' = 'merge-on-read')"
+                    + rows,
+                "DELETE FROM iceberg.db.refunds WHERE amount < 2",
+                "SELECT (SELECT count(*) FROM sales) AS sales, count(*) AS refunds FROM iceberg.db.refunds"));
+    Path delta = spark.resolve("warehouse/sales");
+    try (Stream<Path> files = Files.walk(delta)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        if (!file.getFileName().toString().startsWith(".")) {
+          s3.put("delta/" + delta.relativize(file), file);
+        }
+      }
+    }
+    shell.splout("connector", "add", "delta").succeeded();
+    shell.splout("connector", "add", "iceberg").succeeded();
+    Path descriptor =
+        Files.writeString(
+            folder.resolve("lakes.json"),
+            """
         {"name": "lakes", "nPartitions": 2, "partitionedTables": [
           {"name": "sales", "partitionFields": "shop",
            "tableInputs": [{"inputType": "DELTA", "paths": ["s3a://lake/delta"]}]},
           {"name": "refunds", "partitionFields": "shop",
            "tableInputs": [{"inputType": "ICEBERG", "paths": ["file:%s"]}]}]}
-        """.formatted(spark.resolve("iceberg/db/refunds")));
- JsonNode counts = answers.get(4).get(0);
- assertThat(onYarn(cluster, "generate", "-tf", "file:" + descriptor, "-o", "out")).contains("sales: " + counts.get("sales") + " rows", "refunds: " + counts.get("refunds") + " rows"); }
+        """
+                .formatted(spark.resolve("iceberg/db/refunds")));
+    JsonNode counts = answers.get(4).get(0);
+    assertThat(onYarn(cluster, "generate", "-tf", "file:" + descriptor, "-o", "out"))
+        .contains(
+            "sales: " + counts.get("sales") + " rows",
+            "refunds: " + counts.get("refunds") + " rows");
+  }
 
- private static String onYarn(HadoopCluster cluster, String... arguments) throws Exception {
- List<String> words = new ArrayList<>(List.of(arguments));
- Stream.of("-Dyarn.app.mapreduce.am", "-Dmapreduce.map", "-Dmapreduce.reduce").forEach(container -> words.add(container + NO_METADATA));
- return cluster.splout(words.toArray(String[]::new)).finish().succeeded(); }
+  private static String onYarn(HadoopCluster cluster, String... arguments) throws Exception {
+    List<String> words = new ArrayList<>(List.of(arguments));
+    Stream.of("-Dyarn.app.mapreduce.am", "-Dmapreduce.map", "-Dmapreduce.reduce")
+        .forEach(container -> words.add(container + NO_METADATA));
+    return cluster.splout(words.toArray(String[]::new)).finish().succeeded();
+  }
 
- @Test void tasksGetTheConnectorAndTheKeys(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder)
+  @Test
+  void tasksGetTheConnectorAndTheKeys(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder)
       throws Exception {
     try (Shell shell = new Shell(folder)) {
       HadoopCluster cluster = new HadoopCluster(shell, folder.resolve("hadoop"));
@@ -75,10 +97,19 @@ class S3OnYarnIT {
 
       s3.put("more", Files.writeString(folder.resolve("more"), "a\t7\nd\t4\n"));
       String updated =
-          onYarn(cluster, "update", "-tf", "s3a://lake/shop.json", "-o", "s3a://lake/out", "--upsert", "sales=s3a://lake/more");
+          onYarn(
+              cluster,
+              "update",
+              "-tf",
+              "s3a://lake/shop.json",
+              "-o",
+              "s3a://lake/out",
+              "--upsert",
+              "sales=s3a://lake/more");
       assertThat(updated).contains("sales: 1 row(s) removed and 2 added");
       assertThat(cluster.splout("inspect", "s3a://lake/out/shop").finish().succeeded())
-          .contains("sales: 4 rows", "shops: 2 rows"); buildLakeTables(folder, shell, cluster, s3);
+          .contains("sales: 4 rows", "shops: 2 rows");
+      buildLakeTables(folder, shell, cluster, s3);
       await()
           .atMost(Duration.ofSeconds(60))
           .untilAsserted(

@@ -30,7 +30,9 @@ public final class Benchmark implements Callable<Integer> {
     LATENCY,
     CUSTOMERS,
     SHARES,
-    BUILD, LAKES, SCALE,
+    BUILD,
+    LAKES,
+    SCALE,
     SHAPES,
     UPDATE,
     DEPLOY,
@@ -144,7 +146,10 @@ public final class Benchmark implements Callable<Integer> {
     if (parts.contains(Part.BUILD)) {
       speed.fromEachFormat();
     }
-    if (parts.contains(Part.LAKES)) { speed.fromLakeTables(); } if (parts.contains(Part.SCALE)) {
+    if (parts.contains(Part.LAKES)) {
+      speed.fromLakeTables();
+    }
+    if (parts.contains(Part.SCALE)) {
       speed.atScale();
     }
     if (parts.contains(Part.SHAPES)) {
@@ -182,7 +187,9 @@ public final class Benchmark implements Callable<Integer> {
             Part.SHARES,
             Part.STAGES,
             Part.SHARDS,
-            Part.BUILD, Part.LAKES, Part.SCALE,
+            Part.BUILD,
+            Part.LAKES,
+            Part.SCALE,
             Part.SHAPES,
             Part.UPDATE)
         .containsAll(parts)) {

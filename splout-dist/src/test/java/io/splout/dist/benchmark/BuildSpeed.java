@@ -1,7 +1,5 @@
 package io.splout.dist.benchmark;
 
-import java.util.Locale;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.splout.dist.Shell;
@@ -10,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
@@ -130,18 +129,34 @@ final class BuildSpeed {
   }
 
   /** Compares a table that Spark wrote with the same files, read as plain Parquet. */
- void fromLakeTables() throws Exception {
- LakeTables lakes = new LakeTables(data.folder().resolve("lakes"), converted("purchases.parquet", "FORMAT parquet"));
- shell.export("SPLOUT_CONNECTORS_DIR", scratch.resolve("connectors"));
- for (String format : List.of("DELTA", "ICEBERG")) { shell.splout("connector", "add", format.toLowerCase(Locale.ROOT)).succeeded();
- Report.Rounds table = new Report.Rounds(); Report.Rounds plain = new Report.Rounds();
- // The two differ little, so they take turns for at least three rounds.
- for (int round = 0; round < Math.max(3, rounds); round++) {
- table.add(ours(SPLOUT, lakes.table(format), data.rows(), "-p 4 -pby client_id -it " + format));
- plain.add(ours(SPLOUT, lakes.plainFiles(format), data.rows(), "-p 4 -pby client_id -it PARQUET")); }
- report.ratio("Build from " + format, "%.1f s", table.median(), "its files as Parquet", plain.median(), false, 1.3); } }
+  void fromLakeTables() throws Exception {
+    LakeTables lakes =
+        new LakeTables(
+            data.folder().resolve("lakes"), converted("purchases.parquet", "FORMAT parquet"));
+    shell.export("SPLOUT_CONNECTORS_DIR", scratch.resolve("connectors"));
+    for (String format : List.of("DELTA", "ICEBERG")) {
+      shell.splout("connector", "add", format.toLowerCase(Locale.ROOT)).succeeded();
+      Report.Rounds table = new Report.Rounds();
+      Report.Rounds plain = new Report.Rounds();
+      // The two differ little, so they take turns for at least three rounds.
+      for (int round = 0; round < Math.max(3, rounds); round++) {
+        table.add(
+            ours(SPLOUT, lakes.table(format), data.rows(), "-p 4 -pby client_id -it " + format));
+        plain.add(
+            ours(SPLOUT, lakes.plainFiles(format), data.rows(), "-p 4 -pby client_id -it PARQUET"));
+      }
+      report.ratio(
+          "Build from " + format,
+          "%.1f s",
+          table.median(),
+          "its files as Parquet",
+          plain.median(),
+          false,
+          1.3);
+    }
+  }
 
- private double beside(String title, Path file, String theirRows, String flags, double bound)
+  private double beside(String title, Path file, String theirRows, String flags, double bound)
       throws Exception {
     Report.Rounds ours = new Report.Rounds();
     Report.Rounds theirs = new Report.Rounds();

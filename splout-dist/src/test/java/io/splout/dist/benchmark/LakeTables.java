@@ -1,13 +1,14 @@
 package io.splout.dist.benchmark;
 
+import io.splout.testing.Spark;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import io.splout.hadoop.input.Spark;
-import java.nio.file.Files;
 
-import java.nio.file.Path;
-
-/** A Delta Lake and an Iceberg table of the same rows, which Spark writes once and the runs share. */
+/**
+ * A Delta Lake and an Iceberg table of the same rows, which Spark writes once and the runs share.
+ */
 final class LakeTables {
   private final Path folder;
 
@@ -19,7 +20,10 @@ final class LakeTables {
     Workbench.progress("Making %s", folder);
     Workbench.delete(folder);
     String rows = " AS SELECT * FROM parquet.`%s`".formatted(parquet);
-    Spark.run(folder, List.of("CREATE TABLE t USING delta" + rows, "CREATE TABLE iceberg.db.t USING iceberg" + rows));
+    Spark.run(
+        folder,
+        List.of(
+            "CREATE TABLE t USING delta" + rows, "CREATE TABLE iceberg.db.t USING iceberg" + rows));
     for (String format : List.of("DELTA", "ICEBERG")) {
       Path links = Files.createDirectory(plainFiles(format));
       try (Stream<Path> files = Files.walk(table(format))) {

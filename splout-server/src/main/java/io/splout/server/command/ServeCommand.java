@@ -49,7 +49,8 @@ final class ServeCommand extends NodeCommand {
   @Parameters(
       paramLabel = "FILE_OR_FOLDER",
       arity = "0..1",
-      description = "CSV, TSV, JSON Lines, Parquet, ORC, Avro, Delta Lake, Iceberg, SQLite or a JDBC URL.")
+      description =
+          "CSV, TSV, JSON Lines, Parquet, ORC, Avro, Delta Lake, Iceberg, SQLite or a JDBC URL.")
   private @Nullable String input;
 
   @Mixin private FileOptions file;
@@ -83,7 +84,12 @@ final class ServeCommand extends NodeCommand {
       Path scratch = folder.path().resolve("scratch").toAbsolutePath();
       Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(commands, scratch), "scratch"));
       Folders.delete(scratch);
-      spec.commandLine().getErr().println("Reading " + (input != null && input.startsWith("jdbc:") ? "the database" : input) + "...");
+      spec.commandLine()
+          .getErr()
+          .println(
+              "Reading "
+                  + (input != null && input.startsWith("jdbc:") ? "the database" : input)
+                  + "...");
       serve(commands.run(command("describe", words)), settings, commands, scratch);
       return Foreground.awaitSignal();
     } catch (Subprocesses.FailedException e) {

@@ -1,4 +1,4 @@
-package io.splout.hadoop.input;
+package io.splout.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,7 +17,8 @@ import java.util.Map;
  * keeps {@code iceberg.db.t} in {@code iceberg/db/t}. Its time zone is UTC.
  */
 public final class Spark {
-  private static final Path SOURCES = Path.of("src/test/spark").toAbsolutePath();
+  private static final Path SOURCES =
+      ReferenceFiles.PROJECT.resolve("splout-hadoop/src/test/spark");
   private static final Path JARS = Path.of("target/spark.classpath").toAbsolutePath();
 
   private Spark() {}
