@@ -285,7 +285,7 @@ class HiveInputTest {
       textBlock =
           """
           acid|ORC|transactional|true|is transactional
-          iceberg|PARQUET|table_type|ICEBERG|the table format iceberg
+          iceberg|PARQUET|table_type|ICEBERG|an Iceberg table. Read it with the
           handled|TEXT|storage_handler|some.Handler|the storage handler some.Handler
           delta|PARQUET|spark.sql.sources.provider|delta|of the format delta
           indexed|PARQUET|parquet.column.index.access|true|parquet.column.index.access

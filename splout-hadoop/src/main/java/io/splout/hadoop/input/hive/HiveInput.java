@@ -23,4 +23,14 @@ public final class HiveInput {
     Connectors.require("hive", InputType.HIVE, CONNECTOR);
     return HiveTable.groups(spec, MetastoreSettings.of(conf, System.getenv("HIVE_CONF_DIR")), conf);
   }
+
+  /** Asks the metastore at {@code uris} for the current metadata file of an Iceberg table. */
+  public static String icebergMetadata(
+      String uris, String database, String table, Configuration conf) throws IOException {
+    Connectors.require("hive", InputType.ICEBERG, CONNECTOR);
+    Configuration own = new Configuration(conf);
+    own.set("hive.metastore.uris", uris);
+    return HiveTable.icebergMetadata(
+        database, table, MetastoreSettings.of(own, System.getenv("HIVE_CONF_DIR")));
+  }
 }

@@ -69,6 +69,21 @@ final class HiveTable {
     return table.groups(partitions);
   }
 
+  static String icebergMetadata(String database, String name, MetastoreSettings settings)
+      throws IOException {
+    try (Metastore metastore = Metastore.connect(settings)) {
+      Table table = metastore.table(fold(database), fold(name));
+      Map<String, String> properties = Objects.requireNonNullElse(table.getParameters(), Map.of());
+      String location = properties.get("metadata_location");
+      if (location == null || !"iceberg".equalsIgnoreCase(properties.get("table_type"))) {
+        throw SploutException.badInput(
+            "The metastore names no Iceberg metadata for %s.%s. Read a plain Hive table as a HIVE input, and an Iceberg table that only its folder describes by 'paths'."
+                .formatted(database, name));
+      }
+      return location;
+    }
+  }
+
   private static String fold(String name) {
     return name.strip().toLowerCase(Locale.ROOT);
   }
@@ -84,9 +99,13 @@ final class HiveTable {
     } else if (property("transactional").equals("true")) {
       boolean insertOnly = property("transactional_properties").equals("insert_only");
       throw unreadable(name, insertOnly ? "is transactional (insert-only)" : "is transactional");
+    } else if (format.equals("iceberg") || (handler != null && handler.contains("Iceberg"))) {
+      throw SploutException.badInput(
+          "%s is an Iceberg table. Read it with the 'inputType' ICEBERG, the metastore's thrift:// address as 'catalogUri', and the 'table' %s.%s."
+              .formatted(name, table.getDbName(), table.getTableName()));
     } else if (handler != null) {
       throw unreadable(name, "is kept by the storage handler " + handler);
-    } else if (format.matches("iceberg|delta|hudi|paimon")) {
+    } else if (format.matches("delta|hudi|paimon")) {
       throw unreadable(name, "has the table format " + format);
     } else if (!provider.matches("|hive|parquet|orc")) {
       throw unreadable(name, "is a Spark table of the format " + provider);

@@ -29,7 +29,7 @@ public final class RowSources {
                   FileSource.open(input, inferred, formats, conf);
               case DELTA -> DeltaInput.open(input, conf);
               case HIVE -> new HiveSource(input, inferred, formats, conf);
-              case ICEBERG -> throw SploutException.badInput("ICEBERG inputs cannot be read.");
+              case ICEBERG -> IcebergInput.open(input, conf, System::getenv);
               // A database is not read through Hadoop's file systems.
               case JDBC -> new DatabaseSource(input, table, conf);
             });
