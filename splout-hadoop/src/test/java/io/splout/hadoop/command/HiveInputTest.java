@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.Table;
 import org.apache.orc.OrcFile;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
@@ -333,6 +335,30 @@ class HiveInputTest {
     assertThat(bench.fail(descriptor("customers", null).replace("'shop'", "'shops'"), uris()))
         .contains("no database 'shops'", "'shop'");
     assertThat(refusal("customers", "k = \"a\"")).contains("is not partitioned");
+  }
+
+  @Test
+  void icebergTableIsReadAsOfTheMetadataThatTheMetastoreNames() throws Exception {
+    Table table = IcebergTables.create(bench.file("in"), IcebergTables.KV, 2);
+    for (String value : List.of("committed", "abandoned")) {
+      IcebergTables.append(
+          table, FileFormat.PARQUET, List.of(IcebergTables.row(table.schema(), 1, value)));
+    }
+    String metadata = bench.file("in/metadata/v2.metadata.json").toString();
+    hive.create(
+        "frozen", TEXT.at(bench.file("in"), KV), "", "table_type", "ICEBERG", "metadata_location", metadata);
+    hive.create("thawed", TEXT.at(bench.file("other"), KV), "");
+    String descriptor =
+        "{'name':'t','nPartitions':2,'partitionedTables':[{'name':'r','partitionFields':'k','tableInputs':[{'inputType':'ICEBERG','catalogUri':'%s','table':'shop.frozen'}]}]}"
+            .formatted(metastore.uri());
+
+    assertThat(bench.fail(descriptor.replace("frozen", "thawed")))
+        .contains("no Iceberg metadata for shop.thawed");
+    bench.succeed(descriptor);
+
+    assertThat(rows("*")).containsExactly("1|committed");
+    assertThat(bench.manifest().snapshots().get(0).state())
+        .startsWith("Iceberg snapshot " + table.currentSnapshot().parentId());
   }
 
   @Test

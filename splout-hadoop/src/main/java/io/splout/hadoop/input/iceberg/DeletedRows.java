@@ -15,8 +15,8 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.InputFile;
 
 /**
- * Makes the filters that drop a data file's deleted rows. One delete file often applies to many data
- * files, so those that were read last are kept, up to a share of the heap.
+ * Makes the filters that drop a data file's deleted rows. One delete file often applies to many
+ * data files, so those that were read last are kept, up to a share of the heap.
  */
 final class DeletedRows {
   private static final int SHARES_OF_HEAP = 32;
@@ -66,7 +66,8 @@ final class DeletedRows {
     @Override
     protected DeleteLoader newDeleteLoader() {
       // Equality deletes are kept with their columns in the order of this filter's schema.
-      String layout = requiredSchema().columns().stream().map(field -> field.fieldId()).toList().toString();
+      String layout =
+          requiredSchema().columns().stream().map(field -> field.fieldId()).toList().toString();
       return new Loader(hasEqDeletes() ? layout : "");
     }
   }

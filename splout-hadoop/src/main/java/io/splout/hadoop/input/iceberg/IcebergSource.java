@@ -74,7 +74,8 @@ final class IcebergSource implements RowSource {
     List<Split> splits = new ArrayList<>();
     for (TableFile file : planned()) {
       List<String> paths =
-          Stream.concat(Stream.of(file.path()), file.deletes().stream().map(TableFile.Deletes::path))
+          Stream.concat(
+                  Stream.of(file.path()), file.deletes().stream().map(TableFile.Deletes::path))
               .toList();
       FileStatus status = new FileStatus(file.bytes(), false, 0, 0, 0, new Path(file.path()));
       for (Piece piece : reader.format(file).split(status, maxBytes)) {

@@ -1,12 +1,12 @@
 package io.splout.hadoop.input.iceberg;
 
 import io.splout.error.SploutException;
-import io.splout.schema.ColumnType;
 import io.splout.hadoop.input.Encodings;
 import io.splout.hadoop.input.FileColumn;
+import io.splout.schema.ColumnType;
 import java.nio.ByteBuffer;
-import java.time.OffsetDateTime;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -67,7 +67,9 @@ final class IcebergValues {
     };
   }
 
-  /** The column's type decides whether a time has a zone, as an imported file may differ on that. */
+  /**
+   * The column's type decides whether a time has a zone, as an imported file may differ on that.
+   */
   private static Object time(Object value, boolean zoned) {
     if (value instanceof OffsetDateTime time) {
       return zoned ? time.toInstant() : Encodings.wallClock(time.toInstant());
@@ -92,7 +94,8 @@ final class IcebergValues {
 
   private static Object map(Types.MapType type, Map<?, ?> map) {
     Map<@Nullable Object, @Nullable Object> pairs = new LinkedHashMap<>();
-    map.forEach((key, value) -> pairs.put(plain(type.keyType(), key), plain(type.valueType(), value)));
+    map.forEach(
+        (key, value) -> pairs.put(plain(type.keyType(), key), plain(type.valueType(), value)));
     return pairs;
   }
 }

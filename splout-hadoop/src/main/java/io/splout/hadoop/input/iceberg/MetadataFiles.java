@@ -24,8 +24,7 @@ final class MetadataFiles {
   private static final String HINT = "version-hint.text";
   private static final List<String> ENDINGS =
       List.of(".metadata.json", ".gz.metadata.json", ".metadata.json.gz");
-  private static final Pattern WRITTEN_FOR_CATALOG =
-      Pattern.compile("\\d{5,}-\\p{XDigit}{8}-.*");
+  private static final Pattern WRITTEN_FOR_CATALOG = Pattern.compile("\\d{5,}-\\p{XDigit}{8}-.*");
   private static final int CHOICES = 3;
   private static final int LONGEST_HINT = 64;
 

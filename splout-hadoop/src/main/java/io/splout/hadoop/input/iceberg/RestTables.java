@@ -4,9 +4,9 @@ import io.splout.error.ErrorCode;
 import io.splout.error.SploutException;
 import java.io.IOException;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.ArrayList;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -128,7 +128,9 @@ final class RestTables {
 
   /** A catalog's answer may repeat a secret, so the failure itself is not passed on as a cause. */
   private String reason(RuntimeException failure) {
-    String text = failure.getMessage() + (failure.getCause() == null ? "" : ": " + failure.getCause().getMessage());
+    String text =
+        failure.getMessage()
+            + (failure.getCause() == null ? "" : ": " + failure.getCause().getMessage());
     for (String secret : secrets) {
       text = secret.isEmpty() ? text : text.replace(secret, "***");
     }

@@ -20,6 +20,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.data.DeleteFilter;
@@ -83,9 +84,10 @@ final class TableReader implements SplitReader {
     return new RecordFormat(type, new OneFile(file), files.conf());
   }
 
-  /** Adds to the wanted columns those that the file's equality deletes compare. */
-  private Schema projection(List<Types.NestedField> wanted, TableFile file) {
+  /** Adds to the wanted columns the row's position, and those that equality deletes compare. */
+  private Schema withDeleteKeys(List<Types.NestedField> wanted, TableFile file) {
     List<Types.NestedField> fields = new ArrayList<>(wanted);
+    fields.add(MetadataColumns.ROW_POSITION);
     file.deletes().stream()
         .flatMap(deletes -> deletes.equalityIds().stream())
         .distinct()
@@ -139,11 +141,10 @@ final class TableReader implements SplitReader {
       List<Types.NestedField> fields =
           wanted.stream().map(column -> schema.asStruct().field(column.name())).toList();
       fields.forEach(IcebergValues::requireReadable);
-      Schema projection = projection(fields, file);
       if (file.deletes().isEmpty()) {
-        return new Rows(read(piece, projection), fields);
+        return new Rows(read(piece, new Schema(fields)), fields);
       }
-      DeleteFilter<Record> filter = deleted.filter(file, projection);
+      DeleteFilter<Record> filter = deleted.filter(file, withDeleteKeys(fields, file));
       return new Rows(filter.filter(read(piece, filter.requiredSchema())), fields);
     }
 
@@ -163,12 +164,13 @@ final class TableReader implements SplitReader {
     }
   }
 
-  /** The wanted columns come first in each record, before those that only the deletes need. */
+  /** A record has the wanted columns and then, if the file has deletes, the row's position. */
   private static final class Rows implements RecordFiles.Cursor {
     private final CloseableIterable<Record> records;
     private final Iterator<Record> iterator;
     private final Type[] types;
     private final @Nullable Object[] row;
+    private long position = -1;
 
     Rows(CloseableIterable<Record> records, List<Types.NestedField> wanted) {
       this.records = records;
@@ -186,7 +188,15 @@ final class TableReader implements SplitReader {
       for (int i = 0; i < row.length; i++) {
         row[i] = IcebergValues.plain(types[i], record.get(i));
       }
+      if (record.size() > row.length) {
+        position = record.get(row.length, Long.class);
+      }
       return true;
+    }
+
+    @Override
+    public long position() {
+      return position;
     }
 
     @Override

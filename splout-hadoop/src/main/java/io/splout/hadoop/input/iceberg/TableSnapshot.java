@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name what messages call the table
  * @param snapshot null if nothing was ever written to the table
- * @param schema the table's present schema, or for a named snapshot the one that it was written with
+ * @param schema the table's present schema, or for a named snapshot the one that it was written
+ *     with
  */
 record TableSnapshot(
     String name, TableMetadata metadata, @Nullable Snapshot snapshot, Schema schema) {
@@ -102,7 +103,8 @@ record TableSnapshot(
   }
 
   private static String describe(Snapshot snapshot) {
-    return "%d of %s".formatted(snapshot.snapshotId(), Instant.ofEpochMilli(snapshot.timestampMillis()));
+    return "%d of %s"
+        .formatted(snapshot.snapshotId(), Instant.ofEpochMilli(snapshot.timestampMillis()));
   }
 
   String state() {
@@ -117,8 +119,7 @@ record TableSnapshot(
       return List.of();
     }
     TableScan scan =
-        new BaseTable(new StaticTableOperations(metadata, files), name, report -> {})
-            .newScan();
+        new BaseTable(new StaticTableOperations(metadata, files), name, report -> {}).newScan();
     if (!snapshot.equals(metadata.currentSnapshot())) {
       scan = scan.useSnapshot(snapshot.snapshotId());
     }
@@ -151,11 +152,14 @@ record TableSnapshot(
     for (Throwable each = cause; each != null; each = each.getCause()) {
       deepest = each.getMessage() == null ? deepest : each;
       if (each instanceof NotFoundException) {
-        remedy = " The snapshot may have expired, or the table was moved: its metadata names files by their full paths.";
+        remedy =
+            " The snapshot may have expired, or the table was moved: its metadata names files by their full paths.";
       }
     }
     String reason = String.valueOf(deepest.getMessage()).lines().findFirst().orElse("");
     return new SploutException(
-        ErrorCode.BAD_INPUT, "%s: %s.%s".formatted(what, reason.replaceFirst("\\.$", ""), remedy), cause);
+        ErrorCode.BAD_INPUT,
+        "%s: %s.%s".formatted(what, reason.replaceFirst("\\.$", ""), remedy),
+        cause);
   }
 }
