@@ -346,7 +346,13 @@ class HiveInputTest {
     }
     String metadata = bench.file("in/metadata/v2.metadata.json").toString();
     hive.create(
-        "frozen", TEXT.at(bench.file("in"), KV), "", "table_type", "ICEBERG", "metadata_location", metadata);
+        "frozen",
+        TEXT.at(bench.file("in"), KV),
+        "",
+        "table_type",
+        "ICEBERG",
+        "metadata_location",
+        metadata);
     hive.create("thawed", TEXT.at(bench.file("other"), KV), "");
     String descriptor =
         "{'name':'t','nPartitions':2,'partitionedTables':[{'name':'r','partitionFields':'k','tableInputs':[{'inputType':'ICEBERG','catalogUri':'%s','table':'shop.frozen'}]}]}"

@@ -7,44 +7,38 @@ import static io.splout.hadoop.command.IcebergTables.deleteAt;
 import static io.splout.hadoop.command.IcebergTables.deleteEqual;
 import static io.splout.hadoop.command.IcebergTables.row;
 import static io.splout.hadoop.command.IcebergTables.rows;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.io.File;
-import java.util.List;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.Schema;
-import org.apache.iceberg.types.Types;
-import io.splout.hadoop.input.RowSource;
-import io.splout.hadoop.input.iceberg.IcebergInput;
+
 import io.splout.hadoop.descriptor.InputSpec;
 import io.splout.hadoop.descriptor.InputType;
 import io.splout.hadoop.descriptor.LakeSpec;
-import org.junit.jupiter.api.Test;
+import io.splout.hadoop.input.RowSource;
+import io.splout.hadoop.input.iceberg.IcebergInput;
+import java.io.File;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.expressions.Literal;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DataFiles;
-import org.apache.iceberg.data.Record;
-import org.apache.iceberg.expressions.Literal;
-import java.util.UUID;
-import java.time.LocalTime;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
-import java.nio.file.Path;
-import java.nio.ByteBuffer;
 
 /** ICEBERG inputs whose tables Iceberg's Java library wrote. */
 class IcebergInputTest {
@@ -105,9 +99,11 @@ class IcebergInputTest {
     assertThat(current()).containsExactlyInAnyOrder("3|null", "4|null");
   }
 
-  @Test
-  void addedColumnHasItsDefaultOnlyInOlderFiles() throws Exception {
-    Table table = oneRow(3);
+  @ParameterizedTest
+  @EnumSource(names = {"PARQUET", "ORC", "AVRO"})
+  void addedColumnHasItsDefaultOnlyInOlderFiles(FileFormat format) throws Exception {
+    Table table = create(folder(), KV, 3);
+    append(table, format, List.of(row(KV, 1, "a")));
     table.updateSchema().addColumn("n", Types.LongType.get(), Literal.of(7L)).commit();
     append(table, FileFormat.PARQUET, List.of(row(table.schema(), 2, "b", null)));
 
@@ -136,7 +132,7 @@ class IcebergInputTest {
     lake.load(folder(), "");
 
     assertThat(lake.query("SELECT id, time, zoned, quote(fixed), quote(`nothing`) FROM t"))
-        .containsExactly(id + "|09:30:00|2026-01-31T08:30:00.123456789+00:00|X'01FF'|NULL");
+        .containsExactly(id + "|09:30:00|2026-01-31T08:30:00.123456789Z|X'01FF'|NULL");
   }
 
   @Test
@@ -150,7 +146,8 @@ class IcebergInputTest {
     assertThat(rows(open(folder(), first), Long.MAX_VALUE)).containsExactly("1|a");
     assertThat(open(folder(), first).snapshot().orElseThrow())
         .startsWith("Iceberg snapshot " + first);
-    assertThatThrownBy(() -> open(folder(), 3L)).hasMessageContainingAll("no snapshot 3", "" + first);
+    assertThatThrownBy(() -> open(folder(), 3L))
+        .hasMessageContainingAll("no snapshot 3", "" + first);
   }
 
   @Test
@@ -204,6 +201,7 @@ class IcebergInputTest {
     Files.delete(Path.of(table.currentSnapshot().manifestListLocation()));
     assertThatThrownBy(this::current).hasMessageContaining("may have expired");
 
+    table.updateLocation().setLocation("file:" + folder()).commit();
     table.updateProperties().set("format-version", "4").commit();
     assertThatThrownBy(this::current).hasMessageContaining("uses format version 4");
   }
@@ -213,7 +211,8 @@ class IcebergInputTest {
   void readsOnlyDeclaredColumnsAndNamesABadRowByItsPlaceInTheFile() throws Exception {
     Table table = create(folder(), KV, 2);
     DataFile file =
-        append(table, FileFormat.PARQUET, List.of(row(KV, 1, "x"), row(KV, 2, "2"), row(KV, 3, "y")));
+        append(
+            table, FileFormat.PARQUET, List.of(row(KV, 1, "x"), row(KV, 2, "2"), row(KV, 3, "y")));
     deleteAt(table, file, 0);
     table.updateProperties().set("format-version", "3").commit();
     table.updateSchema().addColumn("loose", Types.VariantType.get()).commit();

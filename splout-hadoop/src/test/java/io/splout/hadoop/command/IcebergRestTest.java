@@ -3,45 +3,32 @@ package io.splout.hadoop.command;
 import static io.splout.hadoop.command.IcebergTables.KV;
 import static io.splout.hadoop.command.IcebergTables.append;
 import static io.splout.hadoop.command.IcebergTables.create;
-import static io.splout.hadoop.command.IcebergTables.deleteAt;
-import static io.splout.hadoop.command.IcebergTables.deleteEqual;
 import static io.splout.hadoop.command.IcebergTables.row;
 import static io.splout.hadoop.command.IcebergTables.rows;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.io.File;
-import java.util.List;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.Schema;
-import org.apache.iceberg.types.Types;
-import io.splout.hadoop.input.RowSource;
-import io.splout.hadoop.input.iceberg.IcebergInput;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
 import io.splout.hadoop.descriptor.InputSpec;
 import io.splout.hadoop.descriptor.InputType;
 import io.splout.hadoop.descriptor.LakeSpec;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.nio.file.Files;
+import io.splout.hadoop.input.RowSource;
+import io.splout.hadoop.input.iceberg.IcebergInput;
+import java.io.File;
 import java.io.IOException;
-import com.sun.net.httpserver.HttpServer;
-import com.sun.net.httpserver.HttpExchange;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
-import io.splout.json.Json;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.FileFormat;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** ICEBERG inputs from a REST catalog, which is a small server that follows the protocol. */
 class IcebergRestTest {
@@ -131,7 +118,8 @@ class IcebergRestTest {
 
   @Test
   void refusalsNameTheRemedyAndNoSecret() {
-    assertThatThrownBy(() -> open("sales.orders", Map.of(), Map.of("SPLOUT_ICEBERG_TOKEN", "stale")))
+    assertThatThrownBy(
+            () -> open("sales.orders", Map.of(), Map.of("SPLOUT_ICEBERG_TOKEN", "stale")))
         .hasMessageContainingAll("denies access", "Bearer ***", "SPLOUT_ICEBERG_TOKEN")
         .hasNoCause();
     assertThatThrownBy(

@@ -3,46 +3,30 @@ package io.splout.hadoop.command;
 import static io.splout.hadoop.command.IcebergTables.KV;
 import static io.splout.hadoop.command.IcebergTables.append;
 import static io.splout.hadoop.command.IcebergTables.create;
-import static io.splout.hadoop.command.IcebergTables.deleteAt;
 import static io.splout.hadoop.command.IcebergTables.deleteEqual;
 import static io.splout.hadoop.command.IcebergTables.row;
-import static io.splout.hadoop.command.IcebergTables.rows;
-
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.splout.hadoop.descriptor.InputType;
+import io.splout.hadoop.input.Spark;
 import java.io.File;
-import java.util.List;
-import java.util.Map;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
-import io.splout.hadoop.input.RowSource;
-import io.splout.hadoop.input.iceberg.IcebergInput;
-import io.splout.hadoop.descriptor.InputSpec;
-import io.splout.hadoop.descriptor.InputType;
-import io.splout.hadoop.descriptor.LakeSpec;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.splout.hadoop.input.Spark;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.stream.Collectors;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * ICEBERG inputs against a real Spark. Spark exports what it reads from each table as plain Parquet,
- * and a build from the table must store exactly what a build from that export stores.
+ * ICEBERG inputs against a real Spark. Spark exports what it reads from each table as plain
+ * Parquet, and a build from the table must store exactly what a build from that export stores.
  */
 @Tag("slow")
 class IcebergSparkTest {

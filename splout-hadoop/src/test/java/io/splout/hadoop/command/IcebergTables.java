@@ -1,7 +1,12 @@
 package io.splout.hadoop.command;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import io.splout.hadoop.input.FileColumn;
+import io.splout.hadoop.input.RowReader;
+import io.splout.hadoop.input.RowSource;
+import io.splout.hadoop.input.Split;
+import io.splout.hadoop.input.SplitReader;
+import io.splout.hadoop.row.Row;
+import io.splout.json.Json;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -9,33 +14,28 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.stream.IntStream;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.deletes.EqualityDeleteWriter;
+import org.apache.iceberg.deletes.PositionDelete;
+import org.apache.iceberg.deletes.PositionDeleteWriter;
 import org.apache.iceberg.encryption.EncryptedFiles;
 import org.apache.iceberg.encryption.EncryptedOutputFile;
 import org.apache.iceberg.formats.FormatModelRegistry;
 import org.apache.iceberg.hadoop.HadoopTables;
 import org.apache.iceberg.io.DataWriter;
-import org.apache.iceberg.deletes.EqualityDeleteWriter;
-import org.apache.iceberg.deletes.PositionDelete;
-import org.apache.iceberg.deletes.PositionDeleteWriter;
-import org.apache.iceberg.DataFile;
 import org.apache.iceberg.types.Types;
-import io.splout.hadoop.input.RowSource;
-import io.splout.hadoop.input.RowReader;
-import io.splout.hadoop.input.Split;
-import io.splout.hadoop.input.SplitReader;
-import io.splout.hadoop.input.FileColumn;
-import io.splout.hadoop.row.Row;
-import io.splout.json.Json;
 
-/** Writes tables with Iceberg's Java library, as streaming writers do, and reads them as tasks do. */
+/**
+ * Writes tables with Iceberg's Java library, as streaming writers do, and reads them as tasks do.
+ */
 final class IcebergTables {
   static final Schema KV =
       new Schema(
