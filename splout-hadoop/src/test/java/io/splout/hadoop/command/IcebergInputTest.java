@@ -29,10 +29,12 @@ import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Literal;
+import org.apache.iceberg.hadoop.HadoopTables;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -201,9 +203,10 @@ class IcebergInputTest {
     Files.delete(Path.of(table.currentSnapshot().manifestListLocation()));
     assertThatThrownBy(this::current).hasMessageContaining("may have expired");
 
-    table.updateLocation().setLocation("file:" + folder()).commit();
-    table.updateProperties().set("format-version", "4").commit();
-    assertThatThrownBy(this::current).hasMessageContaining("uses format version 4");
+    File newer = new File(root, "newer");
+    new HadoopTables(LakeBench.HADOOP)
+        .create(KV, PartitionSpec.unpartitioned(), Map.of("format-version", "4"), "file:" + newer);
+    assertThatThrownBy(() -> open(newer, null)).hasMessageContaining("uses format version 4");
   }
 
   @Tag("slow")

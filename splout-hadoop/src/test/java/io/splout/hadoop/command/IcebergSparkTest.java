@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.splout.hadoop.descriptor.InputType;
-import io.splout.hadoop.input.Spark;
+import io.splout.testing.Spark;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -76,7 +76,7 @@ class IcebergSparkTest {
     return """
         CREATE TABLE @ USING iceberg PARTITIONED BY (part, day) TBLPROPERTIES (
           'format-version'='%d', 'write.format.default'='%s', 'write.delete.mode'='%3$s',
-          'write.update.mode'='%3$s', 'write.merge.mode'='%3$s') AS %s;
+          'write.update.mode'='%3$s', 'write.merge.mode'='%3$s') AS %4$s;
         DELETE FROM @ WHERE k %% 5 = 0;
         ALTER TABLE @ RENAME COLUMN name TO title;
         ALTER TABLE @ RENAME COLUMN s.old TO new;

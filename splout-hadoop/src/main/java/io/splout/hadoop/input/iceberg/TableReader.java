@@ -16,10 +16,13 @@ import io.splout.hadoop.input.parquet.ParquetFiles;
 import io.splout.hadoop.row.Row;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
@@ -137,7 +140,7 @@ final class TableReader implements SplitReader {
     }
 
     @Override
-    public Cursor open(Piece piece, List<FileColumn> wanted) {
+    public Cursor open(Piece piece, List<FileColumn> wanted) throws IOException {
       List<Types.NestedField> fields =
           wanted.stream().map(column -> schema.asStruct().field(column.name())).toList();
       fields.forEach(IcebergValues::requireReadable);
@@ -148,7 +151,12 @@ final class TableReader implements SplitReader {
       return new Rows(filter.filter(read(piece, filter.requiredSchema())), fields);
     }
 
-    private CloseableIterable<Record> read(Piece piece, Schema projection) {
+    private CloseableIterable<Record> read(Piece piece, Schema projection) throws IOException {
+      Map<Integer, @Nullable Object> constants = new HashMap<>();
+      if (file.format() == FileFormat.ORC) {
+        constants.putAll(OrcDefaults.of(piece.file(), projection, files.conf()));
+      }
+      constants.putAll(file.constants(schema));
       ReadBuilder<Record, ?> builder =
           FormatModelRegistry.readBuilder(
               file.format(), Record.class, files.newInputFile(file.path()));
@@ -157,7 +165,7 @@ final class TableReader implements SplitReader {
       }
       return builder
           .project(projection)
-          .idToConstant(file.constants(schema))
+          .idToConstant(constants)
           .split(piece.start(), piece.length())
           .reuseContainers()
           .build();

@@ -6,6 +6,7 @@ import io.splout.hadoop.descriptor.InputSpec;
 import io.splout.hadoop.descriptor.TableSpec;
 import io.splout.hadoop.input.RowSource;
 import io.splout.hadoop.input.delta.DeltaInput;
+import io.splout.hadoop.input.iceberg.IcebergInput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
