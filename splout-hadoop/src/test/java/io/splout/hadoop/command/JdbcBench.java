@@ -1,12 +1,14 @@
 package io.splout.hadoop.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.splout.json.Json;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -124,6 +126,25 @@ record JdbcBench(Workbench bench, String url) {
     assertThat(debits.size()).isEqualTo(rows);
     assertThat(debits.stream().mapToLong(Long::parseLong).sum()).isEqualTo(-credited);
     assertThat(credited).isBetween(1L, written - 1L);
+  }
+
+  /** Interrupts a build while {@code running} counts its query, which then has to end. */
+  void checkStop(String endlessQuery, Connection admin, String running) throws Exception {
+    FutureTask<Workbench.Outcome> build =
+        new FutureTask<>(() -> bench.generate(descriptor("query", endlessQuery, "")));
+    Thread thread = new Thread(build);
+    thread.start();
+    awaitRow(admin, running, "1");
+    thread.interrupt();
+    awaitRow(admin, running, "0");
+    assertThat(build.get().exit()).isNotZero();
+    assertThat(bench.file("out").list()).isNullOrEmpty();
+  }
+
+  static void awaitRow(Connection connection, String sql, String row) {
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .untilAsserted(() -> assertThat(Workbench.rows(connection, sql)).containsExactly(row));
   }
 
   static <T> FutureTask<T> inBackground(Callable<T> work) {

@@ -162,4 +162,12 @@ class MariaDbInputTest {
                 jdbc.table("a", "table", "debits", ""), jdbc.table("b", "table", "credits", "")));
     assertThat(bench.fail(both)).contains("`credits` is stored by MyISAM");
   }
+
+  @Test
+  void endsItsQueryWhenTheBuildIsStopped() throws Exception {
+    jdbc.checkStop(
+        "SELECT sleep(600) k",
+        admin,
+        "SELECT count(*) FROM information_schema.processlist WHERE state = 'User sleep'");
+  }
 }

@@ -1,9 +1,9 @@
 package io.splout.hadoop.command;
 
+import static io.splout.hadoop.command.JdbcBench.awaitRow;
 import static io.splout.hadoop.command.JdbcBench.execute;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import io.splout.hadoop.input.jdbc.JdbcCatalog;
 import io.splout.testing.RealPostgres;
@@ -12,7 +12,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
@@ -147,8 +146,8 @@ class PostgresInputTest {
     assertThat(jdbc.rows("query", query, "")).hasSize(1000);
 
     // A session reports its statistics before it leaves pg_stat_activity.
-    awaitRows("SELECT count(*) FROM pg_stat_activity WHERE usename = 'reader'", "0");
-    awaitRows("SELECT calls FROM pg_stat_user_functions WHERE funcname = 'counted'", "1");
+    awaitRow(admin, "SELECT count(*) FROM pg_stat_activity WHERE usename = 'reader'", "0");
+    awaitRow(admin, "SELECT calls FROM pg_stat_user_functions WHERE funcname = 'counted'", "1");
   }
 
   @Test
@@ -198,10 +197,10 @@ class PostgresInputTest {
       // The gate holds the build after it has planned the first table, and before it copies it.
       execute(gate, "LOCK TABLE gate");
       FutureTask<String> build = JdbcBench.inBackground(() -> bench.succeed(descriptor));
-      awaitRows(waiting, "gate");
+      awaitRow(admin, waiting, "gate");
       execute(loader, "TRUNCATE reloaded", "INSERT INTO reloaded VALUES (2)");
       gate.commit();
-      awaitRows(waiting, "reloaded");
+      awaitRow(admin, waiting, "reloaded");
       loader.commit();
       build.get();
     }
@@ -238,9 +237,11 @@ class PostgresInputTest {
     assertThat(jdbc.rows("table", "parted", "")).hasSize(10_000);
   }
 
-  private static void awaitRows(String sql, String row) {
-    await()
-        .atMost(Duration.ofMinutes(1))
-        .untilAsserted(() -> assertThat(Workbench.rows(admin, sql)).containsExactly(row));
+  @Test
+  void endsItsQueryWhenTheBuildIsStopped() throws Exception {
+    jdbc.checkStop(
+        "SELECT 1 k FROM pg_sleep(600)",
+        admin,
+        "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'");
   }
 }

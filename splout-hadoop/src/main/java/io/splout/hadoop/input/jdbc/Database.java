@@ -79,6 +79,11 @@ class Database {
     }
   }
 
+  /** Ends the statement that another thread is running. */
+  void cancel() throws SQLException {
+    connection.abort(Runnable::run);
+  }
+
   /** Refuses a relation that cannot be read in one snapshot together with others. */
   void requireSharedSnapshot(Relation relation) throws SQLException {
     if (isolation() == Connection.TRANSACTION_NONE) {

@@ -65,6 +65,11 @@ final class PostgreSql extends Database {
   }
 
   @Override
+  void cancel() throws SQLException {
+    connection.unwrap(PGConnection.class).cancelQuery();
+  }
+
+  @Override
   void requireSharedSnapshot(Relation relation) {}
 
   @Override

@@ -44,9 +44,11 @@ final class Session {
     try (Connection connection = connect()) {
       Database database = database(connection);
       database.begin();
-      T result = work.run(database);
-      database.rollBack();
-      return result;
+      try (Canceller unused = new Canceller(database)) {
+        T result = work.run(database);
+        database.rollBack();
+        return result;
+      }
     } catch (SQLException e) {
       throw failure("Cannot read " + url, e);
     }

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConnection;
 
 /** A SQLite file, in which any column can hold values of any type. */
 final class Sqlite extends Database {
@@ -56,6 +57,11 @@ final class Sqlite extends Database {
   @Override
   void begin() throws SQLException {
     connection.setAutoCommit(false);
+  }
+
+  @Override
+  void cancel() throws SQLException {
+    connection.unwrap(SQLiteConnection.class).getDatabase().interrupt();
   }
 
   @Override
