@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 class S3OnYarnIT {
   private static final String NO_METADATA = ".env=AWS_EC2_METADATA_DISABLED=true";
 
-  /** The cluster has none of the connectors' jars, and the Delta Lake table lies on S3. */
+  /** The cluster has none of the connectors' jars, and both tables lie on S3. */
   private static void buildLakeTables(Path folder, Shell shell, HadoopCluster cluster, S3Server s3)
       throws Exception {
     Path spark = folder.resolve("spark");
@@ -36,7 +36,15 @@ class S3OnYarnIT {
                 "CREATE TABLE iceberg.db.refunds USING iceberg TBLPROPERTIES ('write.delete.mode' = 'merge-on-read')"
                     + rows,
                 "DELETE FROM iceberg.db.refunds WHERE amount < 2",
-                "SELECT (SELECT count(*) FROM sales) AS sales, count(*) AS refunds FROM iceberg.db.refunds"));
+                "SELECT (SELECT count(*) FROM sales) AS sales, count(*) AS refunds FROM iceberg.db.refunds",
+                "CALL iceberg.system.rewrite_table_path('db.refunds', '%s', 's3://lake/iceberg')"
+                    .formatted(spark.resolve("iceberg/db/refunds"))));
+    // Spark has rewritten the Iceberg table's paths for S3, and lists where each file belongs.
+    JsonNode moved = answers.get(5).get(0);
+    for (String line : Files.readAllLines(Path.of(moved.get("file_list_location").asText()))) {
+      String[] paths = line.split(",");
+      s3.put(paths[1].replace("s3://lake/", ""), Path.of(paths[0]));
+    }
     Path delta = spark.resolve("warehouse/sales");
     try (Stream<Path> files = Files.walk(delta)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
@@ -55,9 +63,9 @@ class S3OnYarnIT {
           {"name": "sales", "partitionFields": "shop",
            "tableInputs": [{"inputType": "DELTA", "paths": ["s3a://lake/delta"]}]},
           {"name": "refunds", "partitionFields": "shop",
-           "tableInputs": [{"inputType": "ICEBERG", "paths": ["file:%s"]}]}]}
+           "tableInputs": [{"inputType": "ICEBERG", "paths": ["s3a://lake/iceberg/metadata/%s"]}]}]}
         """
-                .formatted(spark.resolve("iceberg/db/refunds")));
+                .formatted(moved.get("latest_version").asText()));
     JsonNode counts = answers.get(4).get(0);
     assertThat(onYarn(cluster, "generate", "-tf", "file:" + descriptor, "-o", "out"))
         .contains(

@@ -2,6 +2,7 @@ package io.splout.hadoop.input.delta;
 
 import io.splout.hadoop.descriptor.InputSpec;
 import io.splout.hadoop.descriptor.InputType;
+import io.splout.hadoop.filesystem.Buckets;
 import io.splout.hadoop.input.Connectors;
 import io.splout.hadoop.input.RowSource;
 import java.io.IOException;
@@ -24,6 +25,7 @@ public final class DeltaInput {
   public static RowSource open(InputSpec input, Configuration conf) throws IOException {
     Connectors.require("delta", InputType.DELTA, CONNECTOR);
     Path folder = new Path(input.paths().get(0));
+    Buckets.reach(folder, conf);
     return DeltaLog.read(
         folder.getFileSystem(conf).makeQualified(folder), input.lake().version(), conf);
   }

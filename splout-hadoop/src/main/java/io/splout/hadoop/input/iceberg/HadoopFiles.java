@@ -1,5 +1,6 @@
 package io.splout.hadoop.input.iceberg;
 
+import io.splout.hadoop.filesystem.Buckets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
@@ -14,9 +15,11 @@ import org.apache.iceberg.io.OutputFile;
 final class HadoopFiles implements FileIO {
   private static final long serialVersionUID = 1;
 
+  private final transient Configuration job;
   private final transient Configuration conf;
 
   HadoopFiles(Configuration job) {
+    this.job = job;
     conf = new Configuration(job);
     // Pages are read as from a PARQUET input: verified, and one range after another.
     conf.setBoolean("parquet.page.verify-checksum.enabled", true);
@@ -32,8 +35,11 @@ final class HadoopFiles implements FileIO {
     Path path = new Path(location);
     String scheme = path.toUri().getScheme();
     if (("s3".equals(scheme) || "s3n".equals(scheme)) && !hasOwnFileSystem(scheme)) {
-      return new Path("s3a" + location.substring(scheme.length()));
+      path = new Path("s3a" + location.substring(scheme.length()));
     }
+    // The job's own configuration must learn of the bucket, so that its tasks get the connector.
+    Buckets.reach(path, job);
+    Buckets.reach(path, conf);
     return path;
   }
 
