@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.splout</groupId>
     <artifactId>splout</artifactId>
-    <version>1.0.0</version>
+    <version>2.0.0</version>
   </parent>
 
   <artifactId>splout-hadoop</artifactId>

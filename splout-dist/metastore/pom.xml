@@ -5,7 +5,7 @@
   <!-- No parent: the metastore has Hive's versions of its libraries, and not Splout's. -->
   <groupId>io.splout</groupId>
   <artifactId>splout-metastore</artifactId>
-  <version>1.0.0</version>
+  <version>2.0.0</version>
   <packaging>pom</packaging>
   <description>Lists the jars of the Hive metastore that the slow tests start.</description>
 

@@ -5,7 +5,7 @@
   <!-- No parent: a cluster has Hadoop's versions of Jackson and Jetty, and not Splout's. -->
   <groupId>io.splout</groupId>
   <artifactId>splout-minicluster</artifactId>
-  <version>1.0.0</version>
+  <version>2.0.0</version>
   <packaging>pom</packaging>
   <description>Lists the jars of the Hadoop cluster that the slow tests start.</description>
 
