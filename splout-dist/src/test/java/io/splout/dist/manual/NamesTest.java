@@ -29,6 +29,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 class NamesTest {
   private static final String SETTING =
       "(?:-D|(?<![\\w./-]))((?:[qd]node|auth|tls|zookeeper|fetcher|data|log)(?:\\.[a-z0-9*]+)+)";
+
+  /** The variables that Java code reads although they are not settings. */
+  private static final Set<String> SECRETS =
+      Set.of(
+          "SPLOUT_TOKEN",
+          "SPLOUT_JDBC_PASSWORD",
+          "SPLOUT_ICEBERG_TOKEN",
+          "SPLOUT_ICEBERG_CREDENTIAL");
+
   private static final Page FROM_03 = Page.of("docs/from-splout-0.3.md");
 
   @ParameterizedTest
@@ -64,7 +73,7 @@ class NamesTest {
       bin.filter(Files::isRegularFile)
           .forEach(script -> ofScripts.addAll(Page.find(variable, Page.read(script).text())));
     }
-    Set<String> known = new HashSet<>(Set.of("SPLOUT_TOKEN"));
+    Set<String> known = new HashSet<>(SECRETS);
     Keys.all().stream().map(Setting::environmentName).forEach(known::add);
     ofScripts.removeAll(known);
     known.addAll(ofScripts);
