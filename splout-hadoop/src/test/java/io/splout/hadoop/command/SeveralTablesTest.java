@@ -58,10 +58,12 @@ class SeveralTablesTest {
           CREATE TABLE products (item TEXT, price REAL); INSERT INTO products VALUES ('tea', 2.5);
           CREATE TABLE logs (line TEXT)""");
     }
-    build("my shop.db", "--key", "customer_id", "--without", "logs");
+    build("my shop.db", "--key", "customer_id", "--without", "logs", "--type", "price=string");
     assertThat(layout()).containsExactly("order[customer_id]", "products[]");
-    assertThat(bench.query(0, "SELECT customer_id, price FROM `order` JOIN products USING (item)"))
-        .containsExactly("7|2.5");
+    assertThat(
+            bench.query(
+                0, "SELECT customer_id, quote(price) FROM `order` JOIN products USING (item)"))
+        .containsExactly("7|'2.5'");
   }
 
   @Test

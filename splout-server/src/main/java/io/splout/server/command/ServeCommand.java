@@ -110,7 +110,17 @@ final class ServeCommand extends NodeCommand {
     Path draft = Files.writeString(Files.createDirectories(scratch).resolve("t.json"), descriptor);
     Path out = scratch.resolve("out");
     err.println("Generating " + name + "...");
-    commands.run(command("generate", List.of("-tf", draft.toString(), "-o", out.toString())));
+    try {
+      commands.run(command("generate", List.of("-tf", draft.toString(), "-o", out.toString())));
+    } catch (Subprocesses.FailedException e) {
+      Path failed =
+          Files.move(draft, scratch.resolveSibling(name + ".failed.json"), REPLACE_EXISTING);
+      err.println(
+          "Give a column another type with --type COLUMN=TYPE, or edit "
+              + failed
+              + " and give it to generate.");
+      throw e;
+    }
     Node node = start(settings);
     err.println("Deploying " + name + "...");
     commands.run(

@@ -3,18 +3,21 @@ package io.splout.hadoop.input.guess;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.splout.cli.ColumnOptions;
 import io.splout.hadoop.descriptor.InputType;
 import io.splout.hadoop.descriptor.JdbcSpec;
 import io.splout.hadoop.filesystem.PlainFiles;
 import io.splout.hadoop.input.FileColumn;
 import io.splout.hadoop.input.jdbc.JdbcCatalog;
 import io.splout.json.Json;
+import io.splout.schema.Column;
 import io.splout.schema.Schema;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
@@ -22,7 +25,8 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 
 /** A table of a database, which knows its columns and their types, so that nothing is guessed. */
-record DatabaseTable(String url, JdbcCatalog.Table table) implements TableGuess {
+record DatabaseTable(String url, JdbcCatalog.Table table, ColumnOptions options)
+    implements TableGuess {
   private static final byte[] SQLITE_MAGIC = "SQLite format 3\0".getBytes(UTF_8);
 
   /**
@@ -47,9 +51,10 @@ record DatabaseTable(String url, JdbcCatalog.Table table) implements TableGuess 
     }
   }
 
-  static List<TableGuess> allOf(String url, Configuration conf) throws IOException {
+  static List<TableGuess> allOf(String url, ColumnOptions options, Configuration conf)
+      throws IOException {
     return JdbcCatalog.tables(url, JdbcSpec.DEFAULT_PASSWORD_VARIABLE, conf).stream()
-        .<TableGuess>map(table -> new DatabaseTable(url, table))
+        .<TableGuess>map(table -> new DatabaseTable(url, table, options))
         .toList();
   }
 
@@ -75,10 +80,23 @@ record DatabaseTable(String url, JdbcCatalog.Table table) implements TableGuess 
 
   @Override
   public Described describe(List<String> key, Consumer<String> notes) {
-    notes.accept(
-        "The columns are: "
-            + new Schema(table.columns().stream().map(FileColumn::column).toList()));
+    Schema found = new Schema(table.columns().stream().map(FileColumn::column).toList());
+    ColumnOptions own = options.only(columnNames());
+    GivenColumns given = new GivenColumns(own, found);
+    Schema schema =
+        new Schema(
+            found.columns().stream()
+                .map(
+                    column ->
+                        new Column(
+                            column.name(),
+                            Objects.requireNonNullElse(given.type(column.name()), column.type())))
+                .toList());
+    notes.accept("The columns are: " + schema);
     ObjectNode json = Json.MAPPER.createObjectNode().put("name", name());
+    if (!own.isEmpty()) {
+      json.put("schema", schema.toString());
+    }
     if (!key.isEmpty()) {
       key.forEach(json.putArray("partitionFields")::add);
     }

@@ -49,13 +49,14 @@ public final class DescriptorGuess {
     if (url.isPresent()) {
       if (given.schema != null
           || given.inputType != null
-          || !given.columns.isEmpty()
+          || given.columns.all().size() > given.columns.types.size()
           || !dialect.equals(Dialect.UNKNOWN)) {
-        throw SploutException.usage("The flags that describe files do not apply to a database.");
+        throw SploutException.usage(
+            "Of the flags that describe files and their columns, only --type applies to a database.");
       }
       return ofSeveral(
           FileGuess.plainName(DatabaseTable.databaseIn(url.get())),
-          DatabaseTable.allOf(url.get(), conf));
+          DatabaseTable.allOf(url.get(), given.columns, conf));
     }
     List<TableGuess> tables = FolderTable.allOf(input, given, dialect, conf, notes);
     if (!tables.isEmpty()) {

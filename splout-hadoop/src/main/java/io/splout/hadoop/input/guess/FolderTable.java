@@ -82,7 +82,8 @@ final class FolderTable implements TableGuess {
       tables.add(new FolderTable(entry.toString(), given, dialect, conf));
     }
     if (!hasLake && haveLikeColumns(tables)) {
-      notes.accept("The files have much the same columns, so they are read as one table.");
+      notes.accept(
+          "The files have much the same columns, so they are read as one table. To keep them apart, describe each by itself, and join the descriptors.");
       return List.of();
     }
     byIsData
