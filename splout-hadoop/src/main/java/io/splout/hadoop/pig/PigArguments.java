@@ -1,6 +1,7 @@
 package io.splout.hadoop.pig;
 
 import io.splout.hadoop.filesystem.Buckets;
+import io.splout.hadoop.task.LocalMerge;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -62,6 +63,9 @@ record PigArguments(Map<String, String> definitions, List<String> flags) {
     settings.put("pig.jobcontrol.sleep", cluster ? "500" : "5");
     if (!verbose()) {
       settings.put("log4jconf", "io/splout/hadoop/pig/quiet.properties");
+    }
+    if (!remoteTasks) {
+      settings.putAll(LocalMerge.settings(LocalMerge.class));
     }
     settings.putAll(Buckets.options(hadoop).connection());
     settings.putAll(definitions);
