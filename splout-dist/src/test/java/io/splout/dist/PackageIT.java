@@ -46,6 +46,11 @@ class PackageIT {
 
     String notices = Files.readString(install.home().resolve("THIRD-PARTY.txt"));
     assertThat(notices).contains("codemirror:5.").doesNotContain("${", "Unknown");
+    assertThat(notices)
+        .contains(
+            "jython-standalone holds",
+            "Eclipse Public License - v 2.0",
+            "Mozilla Public License Version 2.0");
     assertThat(jars)
         .filteredOn(jar -> !jar.matches("splout-.*|pig-roaring-bitmap.jar"))
         .allSatisfy(jar -> assertThat(notices).contains(jar.replaceFirst("(-\\d.*)", ":")));
@@ -106,8 +111,7 @@ class PackageIT {
   @Test
   void jobsAreQuietOnJava25AndStayInTheUsersOwnScratchFolder() throws Exception {
     try (User user = install.new User(jdk25())) {
-      // Hadoop's local shuffle cannot read a path with a space.
-      Path tmp = Files.createDirectory(folder.resolve("tmp"));
+      Path tmp = Files.createDirectory(folder.resolve("my tmp"));
       user.shell.run("chmod", "777", tmp.toString()).succeeded();
       String scratch = "-Dhadoop.tmp.dir=" + tmp.resolve("job");
       Path words = install.home().resolve("tablespaces/top-words");
