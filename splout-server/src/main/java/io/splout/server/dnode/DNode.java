@@ -29,6 +29,7 @@ import io.splout.server.sqlite.UsageLimiter;
 import io.splout.settings.Keys;
 import io.splout.settings.Settings;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -131,10 +132,11 @@ public final class DNode implements AutoCloseable {
     SavedCatalogs saved = new SavedCatalogs(store);
     new InventoryRoutes(served, saved).addTo(routes);
     http.start();
-    followCatalog(session, reconciler, resources.add(new CatalogSaver(saved)));
+    followCatalog(session, store, reconciler, resources.add(new CatalogSaver(saved)));
   }
 
-  private void followCatalog(ZooKeeperSession session, Reconciler reconciler, CatalogSaver saver) {
+  private void followCatalog(
+      ZooKeeperSession session, ShardStore store, Reconciler reconciler, CatalogSaver saver) {
     resources
         .add(
             new ClusterWatcher(
@@ -142,11 +144,22 @@ public final class DNode implements AutoCloseable {
                 new CatalogStore(session),
                 ClusterWatcher.Coverage.DNODE,
                 (view, known) -> {
+                  if (knownCatalog == null) {
+                    markCurrentFormat(store);
+                  }
                   knownCatalog = known;
                   reconciler.follow(view.catalog());
                   saver.follow(view.catalog(), known.revision());
                 }))
         .start();
+  }
+
+  private static void markCurrentFormat(ShardStore store) {
+    try {
+      store.markCurrentFormat();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private void publish(DNodeReport report) {

@@ -178,7 +178,10 @@ final class ControlPlane implements Cluster, AutoCloseable {
     if (latest == null) {
       throw new SploutException(
           ErrorCode.UNAVAILABLE,
-          "This QNode has not reached ZooKeeper since it started. Check zookeeper.connect.");
+          watcher
+              .refusal()
+              .orElse(
+                  "This QNode has not reached ZooKeeper since it started. Check zookeeper.connect."));
     }
     return latest;
   }

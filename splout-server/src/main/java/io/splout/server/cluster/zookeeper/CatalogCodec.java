@@ -41,8 +41,10 @@ final class CatalogCodec {
    * @param writes the ids of the latest writes. A writer that lost its connection looks for its own
    *     id here to learn whether its write arrived.
    * @param blobs the catalog's large parts, by blob name
+   * @param olderFormat whether an earlier release wrote it
    */
-  record Stored(Catalog catalog, List<String> writes, Map<String, Object> blobs) {}
+  record Stored(
+      Catalog catalog, List<String> writes, Map<String, Object> blobs, boolean olderFormat) {}
 
   record Encoded(byte[] znode, Stored stored) {}
 
@@ -90,7 +92,7 @@ final class CatalogCodec {
             catalog.versions().map(Version::placement).toList(),
             catalog);
     byte[] json = mapper.writer().withAttribute(BLOBS, names).writeValueAsBytes(document);
-    return new Encoded(ZNodeCompression.pack(json), new Stored(catalog, writes, used));
+    return new Encoded(ZNodeCompression.pack(json), new Stored(catalog, writes, used, false));
   }
 
   /** Decodes the znode, and reads from ZooKeeper each blob that is not in {@code cached}. */
@@ -110,7 +112,7 @@ final class CatalogCodec {
       load(name.asText(), Placement.class, cached, used);
     }
     Document document = mapper.readerFor(Document.class).withAttribute(BLOBS, used).readValue(tree);
-    return new Stored(document.catalog(), document.writes(), used);
+    return new Stored(document.catalog(), document.writes(), used, format < FORMAT_VERSION);
   }
 
   private void load(

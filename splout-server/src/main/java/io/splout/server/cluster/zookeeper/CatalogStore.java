@@ -62,6 +62,22 @@ public final class CatalogStore {
     }
   }
 
+  /** Returns whether the catalog is still as an earlier release wrote it. */
+  boolean hasOlderFormat() throws Exception {
+    return revision().filter(read -> read.stored().olderFormat()).isPresent();
+  }
+
+  /**
+   * Writes an earlier release's catalog again in this release's format, which nodes of that release
+   * refuse. Nothing changes if another writer comes first.
+   */
+  void convert() throws Exception {
+    Optional<Revision> older = revision().filter(read -> read.stored().olderFormat());
+    if (older.isPresent()) {
+      write(older.get(), older.get().stored().catalog());
+    }
+  }
+
   /**
    * Applies {@code change} to the latest catalog, stores the result and returns it. If another
    * writer stored a catalog in the meantime, {@code change} is applied again to that one.

@@ -1,5 +1,6 @@
 package io.splout.server.cluster.zookeeper;
 
+import io.splout.error.NothingChangedException;
 import io.splout.server.cluster.Catalog;
 import io.splout.server.cluster.ClusterView;
 import io.splout.server.cluster.DNodeReport;
@@ -16,6 +17,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.curator.framework.recipes.watch.PersistentWatcher;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a node informed about the cluster. It passes a new view to its listener after each change
@@ -41,6 +43,8 @@ public final class ClusterWatcher implements AutoCloseable {
   private final ReportCache<QNodeReport> qnodes;
   private final List<PersistentWatcher> watchers = new ArrayList<>();
   private final Loop loop;
+  private boolean admitted;
+  private volatile @Nullable String refusal;
 
   public ClusterWatcher(
       ZooKeeperSession session,
@@ -83,11 +87,28 @@ public final class ClusterWatcher implements AutoCloseable {
     session.withRetries(this::read);
   }
 
-  /** Passes the present view to the listener, and returns false if there was no cluster yet. */
+  /** Returns why this node does not join the cluster that it has found, if that is so. */
+  public Optional<String> refusal() {
+    return Optional.ofNullable(refusal);
+  }
+
+  /** Passes the present view to the listener, and returns false if there was no cluster to join. */
   private synchronized boolean read() throws Exception {
+    if (!admitted && store.hasOlderFormat()) {
+      requireEarlierReleaseStopped();
+      if (coverage == Coverage.DNODE) {
+        return false;
+      }
+      store.convert();
+      if (store.hasOlderFormat()) {
+        return false;
+      }
+    }
+    refusal = null;
     long startNanos = System.nanoTime();
     Optional<CatalogStore.Numbered> catalog = store.readNumbered();
     if (catalog.isPresent()) {
+      admitted = true;
       Members members =
           coverage == Coverage.QNODE
               ? new Members(
@@ -104,6 +125,24 @@ public final class ClusterWatcher implements AutoCloseable {
       loop.wake();
     }
     return catalog.isPresent();
+  }
+
+  /**
+   * Nodes of different releases cannot query each other. A node joins only with its first view, and
+   * gets none until a QNode has converted the catalog, so any member before then is an older one.
+   */
+  private void requireEarlierReleaseStopped() throws Exception {
+    List<String> members = new ArrayList<>();
+    qnodes.names().forEach(name -> members.add("QNode " + name));
+    dnodes.names().forEach(name -> members.add("DNode " + name));
+    // These may be this release's own nodes, if the catalog was converted a moment ago.
+    if (!members.isEmpty() && store.hasOlderFormat()) {
+      String reason =
+          "This node does not join the cluster while an earlier release of Splout runs on %s. Stop every node of that release, as CHANGELOG.md says."
+              .formatted(String.join(", ", members));
+      refusal = reason;
+      throw new NothingChangedException(reason);
+    }
   }
 
   /**

@@ -42,14 +42,17 @@ final class ReportCache<T> {
     fresh.clear();
   }
 
+  List<String> names() throws Exception {
+    try {
+      return session.client().getChildren().forPath(folder);
+    } catch (KeeperException.NoNodeException e) {
+      return List.of();
+    }
+  }
+
   /** Returns the reports by node name, in the order in which the nodes joined. */
   Map<String, T> read() throws Exception {
-    List<String> names;
-    try {
-      names = session.client().getChildren().forPath(folder);
-    } catch (KeeperException.NoNodeException e) {
-      names = List.of();
-    }
+    List<String> names = names();
     entries.keySet().retainAll(Set.copyOf(names));
     for (String name : names) {
       // The report is marked as fresh before it is read, so that a change during the read clears

@@ -47,6 +47,7 @@ public final class ShardStore {
 
   private final Path clusters;
   private final Path staging;
+  private final Path format;
 
   /**
    * Opens the data folder, and deletes the half-fetched files that a crash left. The caller must
@@ -55,7 +56,7 @@ public final class ShardStore {
   public ShardStore(Path folder) throws IOException {
     clusters = folder.resolve("clusters");
     staging = folder.resolve(".staging");
-    Path format = folder.resolve("format-version");
+    format = folder.resolve("format-version");
     String found = Files.exists(format) ? Files.readString(format).strip() : FORMAT_VERSION;
     if (!READABLE_FORMATS.contains(found)) {
       throw SploutException.badInput(
@@ -65,6 +66,14 @@ public final class ShardStore {
     Folders.delete(staging);
     Files.createDirectories(staging);
     Files.createDirectories(clusters);
+    writeOnce(format, (found + "\n").getBytes(UTF_8));
+  }
+
+  /**
+   * Marks the folder with this release's format, which earlier releases refuse. A DNode does this
+   * only as it joins a cluster, so one that was started too early can go back to its old release.
+   */
+  public void markCurrentFormat() throws IOException {
     writeOnce(format, (FORMAT_VERSION + "\n").getBytes(UTF_8));
   }
 
