@@ -21,7 +21,7 @@ public final class ConversionFunction extends JavaFunction {
   @Override
   protected void xFunc() throws SQLException {
     try {
-      give(Conversion.valueOf(String.valueOf(value_text(0))).apply(argument(1)));
+      setResult(Conversion.valueOf(String.valueOf(value_text(0))).apply(argument(1)));
     } catch (SploutException refusal) {
       error(refusal.getMessage());
     } catch (IllegalArgumentException unknownName) {

@@ -19,7 +19,7 @@ abstract class JavaFunction extends Function {
     };
   }
 
-  final void give(@Nullable Object value) throws SQLException {
+  final void setResult(@Nullable Object value) throws SQLException {
     if (value instanceof String text) {
       result(text);
     } else if (value instanceof Long integer) {

@@ -16,7 +16,7 @@ final class JsonRowWriter implements RowWriter {
   private static final JsonFactory JSON =
       JsonFactory.builder().enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER).build();
 
-  private final ResultColumns columns;
+  private final ResultHeader columns;
   private final boolean objects;
 
   private final QueryLimits limits;
@@ -24,8 +24,7 @@ final class JsonRowWriter implements RowWriter {
   private final JsonGenerator json;
   private int rows;
 
-  JsonRowWriter(
-      ResultColumns columns, Encoding encoding, QueryLimits limits, HeapBudget.Lease lease)
+  JsonRowWriter(ResultHeader columns, Encoding encoding, QueryLimits limits, HeapBudget.Lease lease)
       throws IOException {
 
     this.columns = columns;

@@ -149,7 +149,7 @@ public final class Merge implements AutoCloseable {
   public ShardReply.Rows finish(
       BoundStatement query, List<String> names, List<String> initStatements, Encoding encoding) {
     return inSqlite(
-        database -> run(database, query, ResultColumns.of(names), initStatements, encoding));
+        database -> run(database, query, ResultHeader.of(names), initStatements, encoding));
   }
 
   /**
@@ -158,7 +158,7 @@ public final class Merge implements AutoCloseable {
    */
   public ShardReply.Rows concatenate(List<String> names, Encoding encoding) {
     try {
-      RowWriter writer = RowWriter.of(encoding, ResultColumns.of(names), limits, resultLease);
+      RowWriter writer = RowWriter.of(encoding, ResultHeader.of(names), limits, resultLease);
       for (ShardReply.Rows part = takeFirst(); part != null; part = takeFirst()) {
         requireWanted();
         if (part.columns().size() != names.size()) {
@@ -200,7 +200,7 @@ public final class Merge implements AutoCloseable {
   private ShardReply.Rows run(
       SQLiteConnection database,
       BoundStatement query,
-      @Nullable ResultColumns renamed,
+      @Nullable ResultHeader renamed,
       List<String> initStatements,
       Encoding encoding)
       throws SQLException {
@@ -241,6 +241,7 @@ public final class Merge implements AutoCloseable {
     return deadlineNanos;
   }
 
+  /** Throws if the merge has been stopped, or its time is up. */
   private void requireWanted() {
     stopIfOverdue();
     SploutException reason = stopReason;

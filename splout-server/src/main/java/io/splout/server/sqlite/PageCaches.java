@@ -43,7 +43,7 @@ final class PageCaches {
     }
   }
 
-  /** Tells whether a connection has asked in vain since the last call. */
+  /** Tells whether a connection has been refused a large cache since the last call. */
   boolean takeDemand() {
     return wanted.getAndSet(false);
   }

@@ -6,10 +6,9 @@ import io.splout.error.ErrorCode;
 import io.splout.error.SploutException;
 import io.splout.schema.SqlNames;
 import io.splout.server.rpc.ShardReply;
+import io.splout.server.rpc.ValueReader;
 import io.splout.server.sql.syntax.StageTable;
-import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -20,7 +19,6 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConnection;
-import org.sqlite.core.Codes;
 import org.sqlite.core.CoreStatement;
 
 /** Creates one table of a merge, and fills it with rows that {@link ValueRowWriter} wrote. */
@@ -80,12 +78,11 @@ final class PartsTable implements AutoCloseable {
   /** Returns the values in a part, or null if it has too many rows. */
   static @Nullable List<List<@Nullable Object>> values(ShardReply.Rows part, int maxRows) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
-    for (ByteBuffer in = part.rows(); in.hasRemaining(); ) {
+    ValueReader values = new ValueReader(part.rows());
+    while (values.hasNext()) {
       List<@Nullable Object> row = new ArrayList<>();
       while (row.size() < part.columns().size()) {
-        byte type = in.get();
-        Object value = value(type, in);
-        row.add(type == Codes.SQLITE_TEXT && value instanceof byte[] text ? decode(text) : value);
+        row.add(next(values));
       }
       rows.add(row);
       if (rows.size() > maxRows) {
@@ -95,9 +92,9 @@ final class PartsTable implements AutoCloseable {
     return rows;
   }
 
-  private static String decode(byte[] text) {
+  private static @Nullable Object next(ValueReader values) {
     try {
-      return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(text)).toString();
+      return values.next();
     } catch (CharacterCodingException e) {
       throw new SploutException(
           ErrorCode.UNROUTABLE,
@@ -114,39 +111,29 @@ final class PartsTable implements AutoCloseable {
     if (given != width) {
       throw new IllegalStateException("A part has " + given + " columns, not " + width);
     }
-    ByteBuffer in = part.rows();
-    @Nullable Object[] slots = new Object[2 * width];
-    while (in.hasRemaining()) {
+    ValueReader values = new ValueReader(part.rows());
+    @Nullable Object[] parameters = new Object[2 * width];
+    while (values.hasNext()) {
       check.run();
-      Arrays.fill(slots, null);
+      Arrays.fill(parameters, null);
       for (int column = 0; column < width; column++) {
-        byte type = in.get();
-        slots[2 * column + (type == Codes.SQLITE_TEXT ? 0 : 1)] = value(type, in);
+        if (values.nextType() == ValueReader.TEXT) {
+          parameters[2 * column] = values.nextBytes();
+        } else {
+          parameters[2 * column + 1] = next(values);
+        }
       }
-      connection.getDatabase().execute((CoreStatement) insert, slots);
+      connection.getDatabase().execute((CoreStatement) insert, parameters);
     }
   }
 
   /** Inserts a row of values that the QNode has made. */
   void add(List<@Nullable Object> row) throws SQLException {
-    @Nullable Object[] slots = new Object[2 * width];
+    @Nullable Object[] parameters = new Object[2 * width];
     for (int column = 0; column < width; column++) {
-      slots[2 * column + 1] = row.get(column);
+      parameters[2 * column + 1] = row.get(column);
     }
-    connection.getDatabase().execute((CoreStatement) insert, slots);
-  }
-
-  private static @Nullable Object value(byte type, ByteBuffer in) {
-    return switch (type) {
-      case Codes.SQLITE_NULL -> null;
-      case Codes.SQLITE_INTEGER -> in.getLong();
-      case Codes.SQLITE_FLOAT -> in.getDouble();
-      default -> {
-        byte[] bytes = new byte[in.getInt()];
-        in.get(bytes);
-        yield bytes;
-      }
-    };
+    connection.getDatabase().execute((CoreStatement) insert, parameters);
   }
 
   /** Ends the transaction, since some init statements do nothing or fail inside one. */

@@ -36,7 +36,7 @@ public final class PlanningDatabase implements AutoCloseable {
     }
     try {
       ConversionFunction.addTo(sqlite);
-      PgFunctions.addTo(sqlite);
+      PgFunctionBridge.addTo(sqlite);
       InitStatements.split(initStatements).forEach(this::tryExecute);
       schema.stream().filter(sql -> sql.startsWith("CREATE ")).forEach(this::tryExecute);
       readColumns();

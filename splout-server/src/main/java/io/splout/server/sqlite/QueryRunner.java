@@ -121,6 +121,7 @@ final class QueryRunner {
     }
   }
 
+  /** Throws if the query has been stopped, or its time is up. */
   private void requireWanted(RunningQuery running) {
     SploutException reason = running.stopReason();
     if (reason != null) {

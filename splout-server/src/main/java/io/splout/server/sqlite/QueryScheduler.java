@@ -128,8 +128,7 @@ final class QueryScheduler {
       } else if (!running.isPart()
           && running.isWaiting()
           && now - running.sinceNanos > limits.queueNanos()) {
-        // A merge's parts may wait longer, since they queue behind the other parts of the same
-        // merge.
+        // A merge's parts have no such limit, since they queue behind each other.
         stop(running, limits.waitedTooLong());
       }
     }

@@ -9,7 +9,7 @@ import java.sql.SQLException;
 /** Writes one result in one encoding. */
 interface RowWriter {
   static RowWriter of(
-      Encoding encoding, ResultColumns columns, QueryLimits limits, HeapBudget.Lease lease)
+      Encoding encoding, ResultHeader columns, QueryLimits limits, HeapBudget.Lease lease)
       throws IOException {
     return switch (encoding) {
       case OBJECTS, ARRAYS, NAMES -> new JsonRowWriter(columns, encoding, limits, lease);

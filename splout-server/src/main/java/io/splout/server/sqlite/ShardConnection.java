@@ -180,7 +180,7 @@ final class ShardConnection implements AutoCloseable {
       }
     }
     ConversionFunction.addTo(connection);
-    PgFunctions.addTo(connection);
+    PgFunctionBridge.addTo(connection);
     // The file never changes, so one read transaction stays open and no query has to begin its own.
     connection.setAutoCommit(false);
     connection.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
@@ -209,7 +209,7 @@ final class ShardConnection implements AutoCloseable {
    */
   ShardReply.Rows run(
       BoundStatement query,
-      @Nullable ResultColumns renamed,
+      @Nullable ResultHeader renamed,
       Encoding encoding,
       HeapBudget.Lease lease,
       BooleanSupplier stop)
@@ -231,7 +231,7 @@ final class ShardConnection implements AutoCloseable {
 
   private ShardReply.Rows execute(
       BoundStatement query,
-      @Nullable ResultColumns renamed,
+      @Nullable ResultHeader renamed,
       Encoding encoding,
       HeapBudget.Lease lease,
       BooleanSupplier stop)
@@ -290,17 +290,17 @@ final class ShardConnection implements AutoCloseable {
     }
     CoreStatement statement = (CoreStatement) connection.prepareStatement(text);
     String[] names = statement.pointer.safeRun((db, pointer) -> db.column_names(pointer));
-    ResultColumns columns = ResultColumns.of(Stream.of(names).map(asWritten).toList());
+    ResultHeader columns = ResultHeader.of(Stream.of(names).map(asWritten).toList());
     return new StatementCache.Prepared(statement, columns, tableFiles, worthKeeping);
   }
 
   private RowWriter writer(
-      ResultColumns own, @Nullable ResultColumns renamed, Encoding encoding, HeapBudget.Lease lease)
+      ResultHeader own, @Nullable ResultHeader renamed, Encoding encoding, HeapBudget.Lease lease)
       throws IOException {
     if (renamed != null && renamed.names().size() != own.names().size()) {
       throw new IllegalStateException("Cannot call " + own.names() + " " + renamed.names());
     }
-    ResultColumns columns = renamed == null ? own : renamed;
+    ResultHeader columns = renamed == null ? own : renamed;
     return RowWriter.of(encoding, columns, limits, lease);
   }
 

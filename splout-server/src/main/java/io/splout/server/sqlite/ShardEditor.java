@@ -18,7 +18,7 @@ public final class ShardEditor {
    * Changes the copy in place, and stops early if the thread is interrupted.
    *
    * @param changes the unpacked {@linkplain ShardChanges file of changes}
-   * @param onWork runs many times a second for as long as SQLite is getting on
+   * @param onWork runs many times a second for as long as SQLite makes progress
    */
   public static void apply(Path copy, Path changes, Runnable onWork)
       throws IOException, InterruptedException {

@@ -110,7 +110,8 @@ final class ShardPool {
 
   void register(ShardId id, Path file, List<AttachedTable> tables, List<String> initStatements) {
     Shard shard = new Shard(id, file, tables, initStatements);
-    // This hold is its predecessor's, and is taken before any other thread can retire the shard.
+    // This hold lasts until the registration that it replaces has drained. It is taken before any
+    // other thread can retire the shard.
     shard.hold();
     Shard replaced = shards.put(id, shard);
     if (replaced != null && replaced.hold()) {
@@ -260,7 +261,8 @@ final class ShardPool {
 
   /**
    * A merge over more shards than the pool has room for must not push out what other queries use.
-   * So its connections go first, and of those the newest, which its next run would need last.
+   * So the connections that only merges have used are closed first, starting with the newest, which
+   * the merge's next run would need last.
    */
   private static boolean isBetterVictim(Pooled one, Pooled other) {
     if (one.onlyParts != other.onlyParts) {

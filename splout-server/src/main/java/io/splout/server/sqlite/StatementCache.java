@@ -20,7 +20,7 @@ final class StatementCache {
    */
   record Prepared(
       CoreStatement statement,
-      ResultColumns columns,
+      ResultHeader columns,
       List<ShardFile> tableFiles,
       boolean worthKeeping) {}
 

@@ -30,7 +30,7 @@ public final class DNodeEnd extends RpcSocket {
   private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
   private final Consumer<DNodeEnd> onEnd;
   private final Supplier<DNodeStatus> status;
-  private @Nullable DNodeStatus told;
+  private @Nullable DNodeStatus lastSent;
   private volatile boolean draining;
 
   DNodeEnd(
@@ -48,7 +48,7 @@ public final class DNodeEnd extends RpcSocket {
   @Override
   void receive(List<Frame> frames) {
     outbox.hold(true);
-    boolean statusIsDue = told == null;
+    boolean statusIsDue = lastSent == null;
     for (Frame frame : frames) {
       if (frame instanceof Frame.Query query) {
         start(query.id(), query.request());
@@ -83,7 +83,7 @@ public final class DNodeEnd extends RpcSocket {
   private void sendStatus() {
     DNodeStatus now = status.get();
     KnownCatalog catalog = now.catalog();
-    KnownCatalog before = told == null ? null : told.catalog();
+    KnownCatalog before = lastSent == null ? null : lastSent.catalog();
     if (catalog != null
         && before != null
         && before.confirmedAt(catalog.confirmedNanos()).equals(catalog)) {
@@ -91,7 +91,7 @@ public final class DNodeEnd extends RpcSocket {
     } else {
       send(new Frame.Status(now));
     }
-    told = now;
+    lastSent = now;
   }
 
   private void start(int id, ShardRequest request) {

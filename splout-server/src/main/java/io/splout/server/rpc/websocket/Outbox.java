@@ -53,7 +53,7 @@ final class Outbox {
         });
   }
 
-  /** Lets one more message leave. */
+  /** Allows one more message to be sent. The peer grants this by acknowledging one. */
   void grant() {
     change(() -> credit++);
   }

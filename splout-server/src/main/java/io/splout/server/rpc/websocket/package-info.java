@@ -1,4 +1,6 @@
-/** Carries queries from a QNode to a DNode, over one WebSocket connection that they all share. */
+/**
+ * Carries queries from a QNode to a DNode, over a few WebSocket connections that all queries share.
+ */
 @NullMarked
 package io.splout.server.rpc.websocket;
 

@@ -30,10 +30,14 @@ public final class Binder {
   private static final int MAX_SOURCES = 200;
 
   static final String MAIN = "main";
-  private static final int PARTS_OF_A_BLOCK = 10;
+
+  /** What one SELECT or VALUES costs against the {@link WorkLimit}, counted in expressions. */
+  private static final int WORK_OF_A_BLOCK = 10;
+
+  /** A subquery takes more stack than an operator, so it counts as this many levels of depth. */
   private static final int LEVELS_OF_A_QUERY = 5;
 
-  /** Who reads the names of a query's result columns. */
+  /** Who reads the names of a query's result columns. SQLite names them differently for each. */
   enum Naming {
     CALLER,
     OUTER_QUERY,
@@ -43,8 +47,8 @@ public final class Binder {
   private final TablespaceSchema schema;
   private final WorkLimit work;
   private final ExpressionBinder expressions;
-  private final ResultColumns resultColumns;
-  private final SortTerms sortTerms;
+  private final ResultColumnBinder resultColumns;
+  private final SortTermBinder sortTerms;
   private final FilteredTables filteredTables;
   private final RestrictedReads restrictedReads;
   private int unnamedSubqueries;
@@ -64,8 +68,8 @@ public final class Binder {
             lifted,
             work,
             (select, scope) -> relation(select, scope, scope.ctes(), Naming.NOBODY, null));
-    resultColumns = new ResultColumns(expressions, work);
-    sortTerms = new SortTerms(expressions, work);
+    resultColumns = new ResultColumnBinder(expressions, work);
+    sortTerms = new SortTermBinder(expressions, work);
     filteredTables = new FilteredTables(schema, expressions, resultColumns, fenced);
     restrictedReads = new RestrictedReads(schema);
   }
@@ -186,7 +190,7 @@ public final class Binder {
   }
 
   private void block(Scope scope, Naming naming) {
-    work.spend(PARTS_OF_A_BLOCK);
+    work.spend(WORK_OF_A_BLOCK);
     Block block = scope.block();
     Scope withoutAliases = new Scope(block, false, scope.outer(), scope.ctes());
     if (block.core instanceof Select.Values values) {
@@ -291,13 +295,7 @@ public final class Binder {
       return named;
     }
     // Without its schema, a view's table could be mistaken for a WITH table of the outer query.
-    return new Join.Named(
-        Identifier.of(MAIN),
-        named.name(),
-        named.arguments(),
-        named.alias(),
-        named.index(),
-        named.notIndexed());
+    return named.inMainSchema();
   }
 
   /** SQLite refuses a view with arguments, with an index or in another schema. */

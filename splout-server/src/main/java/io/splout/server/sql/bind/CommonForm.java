@@ -25,7 +25,7 @@ enum CommonForm {
 
   private final Conversion conversion;
 
-  /** What turns a date into its midnight in this form. */
+  /** The text to append to a date, so that it spells its midnight in this form. */
   private final String midnight;
 
   CommonForm(Conversion conversion, String midnight) {

@@ -69,12 +69,12 @@ final class Comparisons {
   /** Brings the operands to one form. Row values are aligned column by column. */
   private Expr.Operation align(Expr.Operation comparison) {
     List<List<Expr>> rows = new ArrayList<>();
-    Map<Integer, Wrapper> wrappers = new HashMap<>();
+    Map<Integer, WrappedQuery> wrappers = new HashMap<>();
     boolean inQuery = comparison.is(Operator.IN_QUERY) || comparison.is(Operator.NOT_IN_QUERY);
     for (Expr operand : comparison.operands()) {
       if (operand instanceof Bound.Subquery subquery
           && (subquery.relation().width() > 1 || (inQuery && !rows.isEmpty()))) {
-        Wrapper wrapper = new Wrapper(subquery.relation());
+        WrappedQuery wrapper = new WrappedQuery(subquery.relation());
         wrappers.put(rows.size(), wrapper);
         rows.add(wrapper.columns());
       } else {
@@ -96,7 +96,7 @@ final class Comparisons {
     List<Expr> operands = new ArrayList<>(comparison.operands());
     for (int i = changed.nextSetBit(0); i >= 0; i = changed.nextSetBit(i + 1)) {
       List<Expr> row = rows.get(i);
-      Wrapper wrapper = wrappers.get(i);
+      WrappedQuery wrapper = wrappers.get(i);
       if (wrapper != null) {
         operands.set(i, new Bound.Subquery(wrapper.select(row)));
       } else {
@@ -109,7 +109,7 @@ final class Comparisons {
   /** Converts one column of the rows in place, and notes which rows that has changed. */
   private void alignColumn(
       List<List<Expr>> rows,
-      Map<Integer, Wrapper> wrappers,
+      Map<Integer, WrappedQuery> wrappers,
       int column,
       Expr.Operation comparison,
       BitSet changed) {

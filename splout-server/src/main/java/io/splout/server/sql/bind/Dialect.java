@@ -1,6 +1,6 @@
 package io.splout.server.sql.bind;
 
-/** The habits of the protocol through which a query came. */
+/** The variant of SQL that a query is read in, which depends on the route that it came by. */
 public enum Dialect {
   /** SQLite's SQL, in which double quotes always make a name. */
   SQLITE,

@@ -97,7 +97,7 @@ final class ExpressionBinder {
     if (call.name().equals("nullif") && call.arguments().size() == 2) {
       return comparisons.nullIf(call);
     }
-    return timeOrder.apply(Clock.fix(call, slots));
+    return timeOrder.apply(QueryClock.fix(call, slots));
   }
 
   /** A run such as {@code a + b + c} may be very long, so it is bound in a loop from the left. */

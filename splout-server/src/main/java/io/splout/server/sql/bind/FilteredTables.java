@@ -22,14 +22,14 @@ import java.util.Objects;
 final class FilteredTables {
   private final TablespaceSchema schema;
   private final ExpressionBinder expressions;
-  private final ResultColumns resultColumns;
+  private final ResultColumnBinder resultColumns;
   private final boolean fenced;
   private boolean used;
 
   FilteredTables(
       TablespaceSchema schema,
       ExpressionBinder expressions,
-      ResultColumns resultColumns,
+      ResultColumnBinder resultColumns,
       boolean fenced) {
     this.schema = schema;
     this.expressions = expressions;

@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** What is known of SQLite's functions. A test holds these lists to the driver's own. */
+/**
+ * Knows which of SQLite's functions are aggregates, and what type each gives. Tests compare these
+ * lists with the functions that the driver has.
+ */
 public final class Functions {
   private static final Set<String> AGGREGATES =
       names(
@@ -135,6 +138,6 @@ public final class Functions {
         .skip(1)
         .anyMatch(
             modifier ->
-                !(modifier instanceof Expr.Literal) || Clock.startsWith(modifier, "subsec"));
+                !(modifier instanceof Expr.Literal) || QueryClock.startsWith(modifier, "subsec"));
   }
 }

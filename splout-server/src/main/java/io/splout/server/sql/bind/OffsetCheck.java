@@ -15,7 +15,7 @@ import java.util.Objects;
 final class OffsetCheck {
   private final List<Expr> values;
   private final List<ValueType> types;
-  private final Map<Integer, Wrapper> wrappers;
+  private final Map<Integer, WrappedQuery> wrappers;
   private final Slots slots;
   private final WorkLimit work;
 
@@ -26,7 +26,7 @@ final class OffsetCheck {
   OffsetCheck(
       List<Expr> values,
       List<ValueType> types,
-      Map<Integer, Wrapper> wrappers,
+      Map<Integer, WrappedQuery> wrappers,
       Slots slots,
       WorkLimit work) {
     this.values = values;
@@ -60,6 +60,7 @@ final class OffsetCheck {
     return guarded;
   }
 
+  /** Wraps the key so that it fails if this value and any of the conflicts occur together. */
   private Expr refusing(int position, int hasOffset, List<Expr> conflicts, Expr key) {
     if (conflicts.isEmpty()) {
       return key;

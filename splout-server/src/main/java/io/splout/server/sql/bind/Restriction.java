@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Restriction(
     Map<String, RowFilter> filters, List<Object> values, boolean namesEveryKey) {
-  /** From here on, a real no longer tells two neighbouring integers apart. */
+  /** At this size and above, a double cannot tell two neighbouring integers apart. */
   private static final double INEXACT_INTEGERS = 0x1p53;
 
   /**

@@ -8,6 +8,7 @@ import java.util.regex.Pattern;
 
 /** Catches the uses of dates and times that SQLite answers wrongly without an error. */
 final class TimeMistakes {
+  /** The names that other databases give to types of time, and that SQLite reads as NUMERIC. */
   private static final Pattern TIME_TYPE =
       Pattern.compile("(date|datetime|time|timestamp|timestamptz)\\b.*", Pattern.DOTALL);
 

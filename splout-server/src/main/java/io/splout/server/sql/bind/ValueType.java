@@ -25,7 +25,7 @@ public enum ValueType {
   /** Stored booleans among other values, as {@code coalesce(vip, 'false')} gives. */
   PARTLY_BOOLEAN(ResultType.ANY),
   ANY(ResultType.ANY),
-  /** A column that no manifest describes, such as one of a view. */
+  /** A column that no manifest describes, such as one that a descriptor's statement added. */
   UNDECLARED(ResultType.ANY),
 
   DATE(ResultType.DATE),

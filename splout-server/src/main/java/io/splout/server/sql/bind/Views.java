@@ -6,7 +6,6 @@ import io.splout.server.sql.syntax.Identifier;
 import io.splout.server.sql.syntax.Join;
 import io.splout.server.sql.syntax.Parser;
 import io.splout.server.sql.syntax.QueryText;
-import io.splout.server.sql.syntax.ResultColumn;
 import io.splout.server.sql.syntax.Select;
 import io.splout.server.sql.syntax.Token;
 import java.util.LinkedHashMap;
@@ -58,8 +57,7 @@ final class Views {
   /** New aliases could change what the body's own clauses mean, so a WITH names the columns. */
   private static Select renamed(Select body, List<String> columns) {
     List<Identifier> names = columns.stream().map(Identifier::of).toList();
-    return Select.of(
-            Select.Query.of(false, List.of(new ResultColumn.Star(null)), Join.Named.of(BODY)))
+    return Select.allFrom(Join.Named.of(BODY))
         .withCtes(List.of(new Select.Cte(Identifier.of(BODY), names, null, body)));
   }
 }

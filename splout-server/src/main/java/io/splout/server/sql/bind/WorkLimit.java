@@ -15,7 +15,8 @@ public final class WorkLimit {
   /** The binder calls itself for each level, so this limit protects the thread's stack. */
   private static final int MAX_DEPTH = 1500;
 
-  private static final int STEPS_OF_A_PART = 32;
+  /** This many steps of a search through a list cost as much as binding one expression. */
+  private static final int SEARCH_STEPS_PER_EXPRESSION = 32;
 
   /** Thrown when a query passes a limit lower than {@link #MAX_GROWTH}. */
   public static final class NeedsMoreWork extends RuntimeException {
@@ -40,8 +41,9 @@ public final class WorkLimit {
     return spent;
   }
 
-  void spend(int parts) {
-    spent += parts;
+  /** Counts this many more columns or expressions, and fails once there are too many. */
+  void spend(int nodes) {
+    spent += nodes;
     if (spent <= allowed) {
       return;
     }
@@ -57,7 +59,7 @@ public final class WorkLimit {
 
   /** Counts a search through a list, whose steps cost far less than binding an expression does. */
   void spendOnSearch(long steps) {
-    spend((int) Math.min(steps / STEPS_OF_A_PART, allowed + 1L));
+    spend((int) Math.min(steps / SEARCH_STEPS_PER_EXPRESSION, allowed + 1L));
   }
 
   /** Counts an expression that a rewrite is about to write once more. */

@@ -35,6 +35,7 @@ final class Aliases {
     return expand(term);
   }
 
+  /** Counts one more node that is written out, and fails once there are too many. */
   void count() {
     if (++nodes > MAX_NODES) {
       throw Unprovable.onShards();

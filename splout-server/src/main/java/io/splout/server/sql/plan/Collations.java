@@ -59,8 +59,9 @@ final class Collations {
   }
 
   /**
-   * No collation leaves a row value. And SQLite's parser drops the other operand of {@code IN ()},
-   * and of an AND with 0 or with a test of a literal for NULL.
+   * Tells whether SQLite may ignore a COLLATE inside this node. It does so within a row value. Its
+   * parser also drops the left side of {@code IN ()}, and the other side of an AND with 0 or with a
+   * test of a literal for NULL.
    */
   private static boolean mayHideCollation(Expr node) {
     if (node.is(Operator.ROW)) {

@@ -89,7 +89,7 @@ public final class CompiledQuery {
     Plan fixed = new Plan.AnyShard();
     try {
       if (bound == null) {
-        Obstacles.requireOneSchema(schema);
+        PlanRequirements.requireOneSchema(schema);
       } else {
         planned = new ShardPlanner(bound, schema, maxRows);
       }

@@ -36,7 +36,10 @@ final class GroupMerge {
   private final Select.Query query;
   private final Aliases aliases = new Aliases();
 
-  /** The shards' counts of distinct keys add up, unless another DISTINCT splits their groups. */
+  /**
+   * Whether every DISTINCT aggregate is over the partition key. No key lies on two shards, so the
+   * shards' results can then simply be added up.
+   */
   private final boolean distinctOnKeysOnly;
 
   private final Map<Object, Integer> sentByIdentity = new HashMap<>();
@@ -44,7 +47,10 @@ final class GroupMerge {
   private final List<String> sentTypes = new ArrayList<>();
   private final List<Expr> shardGroups = new ArrayList<>();
 
-  /** SQLite marks a text that a JSON function made, and that mark does not travel to the merge. */
+  /**
+   * Whether the shards send a value that {@linkplain StageColumns#mayHaveJsonMark may lose its JSON
+   * mark}.
+   */
   private boolean mayLoseJsonMark;
 
   private boolean embedsJson;
@@ -135,7 +141,7 @@ final class GroupMerge {
       if (Functions.isAggregate(call)) {
         return combined(call);
       }
-      embedsJson |= Columns.embedsJson(call);
+      embedsJson |= StageColumns.embedsJson(call);
     }
     return node.mapThroughOperators(this::merged);
   }
@@ -146,7 +152,7 @@ final class GroupMerge {
     if (affinity == null) {
       throw Unprovable.onShards();
     }
-    mayLoseJsonMark |= Columns.mayHaveJsonMark(field.reference());
+    mayLoseJsonMark |= StageColumns.mayHaveJsonMark(field.reference());
     Expr column = TwoStages.partColumn(send(field.reference(), affinity));
     return affinity.equals(Field.NO_AFFINITY) ? Expr.of(Operator.PLUS, column) : column;
   }
@@ -163,7 +169,7 @@ final class GroupMerge {
     Expr.Call call = (Expr.Call) aliases.expand(written);
     Expr argument = call.arguments().isEmpty() ? Expr.Literal.NULL : call.arguments().get(0);
     Identifier collation = Collations.of(argument);
-    mayLoseJsonMark |= Functions.isMinOrMax(call) && Columns.mayHaveJsonMark(argument);
+    mayLoseJsonMark |= Functions.isMinOrMax(call) && StageColumns.mayHaveJsonMark(argument);
     if (countsDistinct(call) && !distinctOnKeysOnly) {
       // The shards send each distinct value as a group of its own, and the merge aggregates those.
       Expr value = Collations.apply(groupBy(argument), collation);

@@ -71,7 +71,7 @@ final class Locality {
       Unprovable.unless(
           select.isJoinedOnlyBy(Select.SetOperator.UNION_ALL)
               || select.isJoinedOnlyBy(Select.SetOperator.UNION));
-      Unprovable.unless(!Obstacles.isCollated(compound));
+      Unprovable.unless(!PlanRequirements.isCollated(compound));
       for (Block block : compound.blocks()) {
         Unprovable.unless(prove(block).isRowByRow());
       }

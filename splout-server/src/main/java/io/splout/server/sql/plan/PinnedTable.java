@@ -28,7 +28,8 @@ record PinnedTable(List<KeyField> key, KeyRange range) {
   static PinnedTable of(List<Field> key, Equalities equalities) {
     List<KeyField> fields =
         key.stream().map(field -> new KeyField(field, equalities.pinsOf(field))).toList();
-    // Integer keys are ranged by their text, in which a range of numbers is scattered.
+    // Keys are assigned to shards in the order of their text, so a range of integers may lie on
+    // any.
     boolean ranged = key.size() == 1 && fields.get(0).isText();
     return new PinnedTable(fields, ranged ? equalities.rangeOf(key.get(0)) : KeyRange.ANY);
   }

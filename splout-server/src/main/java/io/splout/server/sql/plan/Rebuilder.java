@@ -125,22 +125,7 @@ abstract class Rebuilder {
             ? List.of()
             : source.fields().stream().map(field -> Identifier.of(field.name())).toList();
     Select.Cte cte = new Select.Cte(named.name(), columns, null, derived(relation));
-    Select all = all(Join.Named.of(named.name().text())).withCtes(List.of(cte));
+    Select all = Select.allFrom(Join.Named.of(named.name().text())).withCtes(List.of(cte));
     return new Join.Derived(all, Identifier.of(source.name()));
-  }
-
-  static Select all(Join.Table table) {
-    return Select.of(Select.Query.of(false, List.of(new ResultColumn.Star(null)), table));
-  }
-
-  /** Names a shard's table so that no common table expression can hide it. */
-  static Join.Named stored(Join.Named table) {
-    return new Join.Named(
-        Identifier.of("main"),
-        table.name(),
-        table.arguments(),
-        table.alias(),
-        table.index(),
-        table.notIndexed());
   }
 }

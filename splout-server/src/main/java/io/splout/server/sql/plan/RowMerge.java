@@ -55,7 +55,7 @@ final class RowMerge {
       column =
           need == Subqueries.Need.ANSWER || need == Subqueries.Need.ANY_ROW
               ? column
-              : Columns.withAffinityOf(output.expression(), column);
+              : StageColumns.withAffinityOf(output.expression(), column);
       columns.add(distinct ? Collations.apply(column, Collations.of(output.expression())) : column);
     }
     List<SortTerm> order =
@@ -99,7 +99,8 @@ final class RowMerge {
   }
 
   /**
-   * Equal values of a stored column are identical, so a reader that needs no repeats loses none.
+   * Tells whether the shards may add a DISTINCT. They may if the reader ignores repeats and the
+   * result has only stored columns, whose values are identical whenever they compare equal.
    */
   private boolean mayDropDuplicates() {
     return need == Subqueries.Need.DISTINCT_ROWS

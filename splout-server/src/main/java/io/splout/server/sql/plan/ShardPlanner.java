@@ -25,7 +25,7 @@ final class ShardPlanner {
    */
   ShardPlanner(BoundQuery query, TablespaceSchema schema, int maxRows) {
     QueryBlocks blocks = new QueryBlocks(query.relation());
-    Obstacles.requireRoutable(blocks, schema);
+    PlanRequirements.requireRoutable(blocks, schema);
     Equalities equalities = new Equalities(blocks);
     TextSearch.requireRowIdsOnlyJoin(blocks, equalities);
     tables = blocks.pinnedTables(equalities);

@@ -43,7 +43,7 @@ final class ShardStatement extends Rebuilder {
 
   @Override
   Join.Table table(Source source, Join.Named written) {
-    return stored(written);
+    return written.inMainSchema();
   }
 
   @Override
@@ -64,7 +64,7 @@ final class ShardStatement extends Rebuilder {
     if (need == Subqueries.Need.ANY_ROW) {
       Select one =
           Select.of(Select.Query.of(false, List.of(ResultColumn.of(Expr.integer(1))), rows));
-      return all(send(one.withLimit(Expr.integer(1), null), 1, false));
+      return Select.allFrom(send(one.withLimit(Expr.integer(1), null), 1, false));
     }
     planner.requirePortable(relation);
     List<ResultColumn> columns = new ArrayList<>();
@@ -73,13 +73,15 @@ final class ShardStatement extends Rebuilder {
       for (Block block : relation.blocks()) {
         Unprovable.unless(block.core() instanceof Select.Query && i < block.outputs().size());
         Expr original = block.outputs().get(i).expression();
-        restored.add(Columns.withAffinityOf(original, TwoStages.partColumn(i)));
+        restored.add(StageColumns.withAffinityOf(original, TwoStages.partColumn(i)));
       }
       Unprovable.unless(restored.size() == 1);
       columns.add(ResultColumn.of(restored.iterator().next()));
     }
     Select query =
-        need == Subqueries.Need.FIRST_ROW ? all(rows).withLimit(Expr.integer(1), null) : all(rows);
+        need == Subqueries.Need.FIRST_ROW
+            ? Select.allFrom(rows).withLimit(Expr.integer(1), null)
+            : Select.allFrom(rows);
     return Select.of(Select.Query.of(false, columns, send(query, columns.size(), false)));
   }
 }

@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Plans any query across shards, by rewriting it to read tables on the QNode that earlier stages
  * fill. It works from the outside in. If the shards can each work out their share of a query or a
- * subquery, only that result travels. If not, the QNode {@linkplain Gathering gathers} the rows of
- * that query's own tables, and the same choice is made again for each subquery in it.
+ * subquery, only that result travels. If not, the QNode {@linkplain TableGatherer gathers} the rows
+ * of that query's own tables, and the same choice is made again for each subquery in it.
  */
 final class StagePlanner extends Rebuilder {
   /** Each stage is a round trip to the shards, and a table on the QNode. */
@@ -34,7 +34,7 @@ final class StagePlanner extends Rebuilder {
   private final QueryBlocks blocks;
   private final Equalities equalities;
   private final Subqueries subqueries;
-  private final Gathering gathering;
+  private final TableGatherer gatherer;
   private final int maxRows;
   private final boolean wideSums;
   private final boolean embedsJson;
@@ -52,13 +52,13 @@ final class StagePlanner extends Rebuilder {
     this.equalities = equalities;
     this.maxRows = maxRows;
     subqueries = new Subqueries(blocks, equalities);
-    gathering = new Gathering(this, blocks, equalities);
-    embedsJson = blocks.find(Expr.Call.class).anyMatch(Columns::embedsJson);
-    hasCollatedTable = Obstacles.hasCollatedTable(blocks);
+    gatherer = new TableGatherer(this, blocks, equalities);
+    embedsJson = blocks.find(Expr.Call.class).anyMatch(StageColumns::embedsJson);
+    hasCollatedTable = PlanRequirements.hasCollatedTable(blocks);
   }
 
   Stages plan(Relation query) {
-    Obstacles.requireStageable(blocks, query);
+    PlanRequirements.requireStageable(blocks, query);
     TextSearch.requireNoRank(blocks);
     Select answer = plan(query, Need.ANSWER);
     if (fetches.size() > MAX_STAGES) {
@@ -103,7 +103,7 @@ final class StagePlanner extends Rebuilder {
 
   @Override
   Join.Table table(Source source, Join.Named written) {
-    return gathering.tableOf(source);
+    return gatherer.tableOf(source);
   }
 
   @Override
@@ -120,12 +120,12 @@ final class StagePlanner extends Rebuilder {
 
   @Override
   @Nullable Expr remaining(@Nullable Expr condition) {
-    return gathering.remaining(condition);
+    return gatherer.remaining(condition);
   }
 
   @Override
   Select.Core core(Select.Core core, Block block) {
-    gathering.gather(block);
+    gatherer.gather(block);
     return super.core(core, block);
   }
 
@@ -155,7 +155,7 @@ final class StagePlanner extends Rebuilder {
       return select(select, relation.blocks());
     }
     Need ofParts = distinct ? Need.DISTINCT_ROWS : Need.EVERY_ROW;
-    if (need == Need.EVERY_ROW && !Columns.haveOneAffinity(relation)) {
+    if (need == Need.EVERY_ROW && !StageColumns.haveOneAffinity(relation)) {
       // SQLite then picks the affinity of the table's column by looking at each part's expression.
       ofParts = Need.SAME_EXPRESSIONS;
     }
@@ -181,7 +181,7 @@ final class StagePlanner extends Rebuilder {
 
   private Select merge(Relation relation, Need need) {
     QueryBlocks stage = new QueryBlocks(relation, subqueries::runsFirst);
-    Obstacles.requireMergeable(stage, relation);
+    PlanRequirements.requireMergeable(stage, relation);
     if (need != Need.ANSWER) {
       requirePortable(relation);
     }
@@ -222,13 +222,15 @@ final class StagePlanner extends Rebuilder {
     Unprovable.unless(!mayHaveCollation(relation) && !relation.hasUnknownOutputs());
     for (Block block : embedsJson ? relation.blocks() : List.<Block>of()) {
       Unprovable.unless(
-          block.outputs().stream().map(Output::expression).noneMatch(Columns::mayHaveJsonMark));
+          block.outputs().stream()
+              .map(Output::expression)
+              .noneMatch(StageColumns::mayHaveJsonMark));
     }
   }
 
   /** A result column has a collation by its own COLLATE, or from a subquery's column. */
   private boolean mayHaveCollation(Relation relation) {
-    return Obstacles.isCollated(relation)
+    return PlanRequirements.isCollated(relation)
         || (hasCollatedTable
             && relation.blocks().stream()
                 .flatMap(block -> block.outputs().stream())

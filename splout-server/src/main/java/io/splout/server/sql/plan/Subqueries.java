@@ -31,6 +31,8 @@ final class Subqueries {
 
   private final QueryBlocks blocks;
   private final Map<Relation, Need> needs = new HashMap<>();
+
+  /** The subqueries that stand in {@code key IN (SELECT key ...)}. */
   private final Set<Relation> testingKeys = new HashSet<>();
 
   /** For each block, the sources and result columns outside it that it refers to. */
@@ -62,6 +64,7 @@ final class Subqueries {
     }
   }
 
+  /** Tells whether the field's value alone decides which shard holds its row. */
   private static boolean placesRow(@Nullable Field field) {
     return field != null && (field.isRowId() || field.source().key().equals(List.of(field)));
   }

@@ -69,7 +69,7 @@ final class UnmatchedRows {
             List.of(),
             null,
             null);
-    Expr sent = new Expr.Subquery(Rebuilder.all(statement.send(unmatched, ids.size(), true)));
+    Expr sent = new Expr.Subquery(Select.allFrom(statement.send(unmatched, ids.size(), true)));
     Expr id = ids.size() == 1 ? ids.get(0) : new Expr.Operation(Operator.ROW, ids, -1);
     return Expr.of(Operator.OR, matched, Expr.of(Operator.IN_QUERY, id, sent));
   }
@@ -93,7 +93,7 @@ final class UnmatchedRows {
             Collections.nCopies(ids.size(), ""),
             "the rows on the left of the LEFT JOIN. Filter that side in a subquery");
     planner.add(new ShardFetch(table, Select.of(rows), tables, List.of()));
-    return Rebuilder.all(Join.Named.of(table.name())).cores().get(0);
+    return Select.allFrom(Join.Named.of(table.name())).cores().get(0);
   }
 
   private static Expr rowId(Source source) {

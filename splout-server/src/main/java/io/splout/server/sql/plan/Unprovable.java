@@ -1,7 +1,7 @@
 package io.splout.server.sql.plan;
 
 /**
- * Says that the planner cannot vouch for a plan. Mostly it then tries a plainer one. If none is
+ * Says that the planner cannot prove a plan right. The planner then tries a simpler one. If none is
  * left, the exception becomes a {@link Plan.Refused}.
  */
 final class Unprovable extends RuntimeException {

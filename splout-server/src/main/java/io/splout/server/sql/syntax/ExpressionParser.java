@@ -22,11 +22,6 @@ final class ExpressionParser {
   private static final Set<String> NEGATABLE =
       Set.of("null", "between", "in", "like", "glob", "regexp", "match");
 
-  /** The bounds of a window's frame, from the earliest to the latest. */
-  private static final List<String> FRAME_BOUNDS =
-      List.of(
-          "UNBOUNDED PRECEDING", "PRECEDING", "CURRENT ROW", "FOLLOWING", "UNBOUNDED FOLLOWING");
-
   private final TokenStream in;
   private final Function<Token, Expr> placeholders;
   private final Supplier<Select> selects;
@@ -143,13 +138,12 @@ final class ExpressionParser {
   /** As in SQLite, {@code IN t} is short for {@code IN (SELECT * FROM t)}. */
   private List<Expr> inItems() {
     if (!in.accept("(")) {
-      List<ResultColumn> all = List.of(new ResultColumn.Star(null));
       Join.Named table = tableName();
       if (table.arguments() != null && table.arguments().isEmpty()) {
         // Here, unlike in a FROM clause, SQLite allows empty brackets after any table.
         table = new Join.Named(table.schema(), table.name(), null, null, null, false);
       }
-      return List.of(new Expr.Subquery(Select.of(Select.Query.of(false, all, table))));
+      return List.of(new Expr.Subquery(Select.allFrom(table)));
     }
     List<Expr> items = in.atSelect() ? List.of(new Expr.Subquery(selects.get())) : arguments();
     in.expect(")");
@@ -301,7 +295,8 @@ final class ExpressionParser {
     Window window = null;
     if (in.atOver()) {
       in.next();
-      window = in.at("(") ? windowDefinition() : new Window.Reference(in.name());
+      window =
+          in.at("(") ? new WindowParser(in, this).definition() : new Window.Reference(in.name());
     }
     return new Expr.Call(function, distinct, arguments, orderBy, filter, window);
   }
@@ -328,59 +323,5 @@ final class ExpressionParser {
             ? SortTerm.Nulls.valueOf(in.expectOneOf("first", "last"))
             : SortTerm.Nulls.DEFAULT;
     return new SortTerm(expression, descending, nulls);
-  }
-
-  Window.Definition windowDefinition() {
-    in.expect("(");
-    Identifier base = in.isName(0) && !in.at("partition") && !atFrame() ? in.name() : null;
-    List<Expr> partitionBy = List.of();
-    if (in.accept("partition")) {
-      in.expect("by");
-      partitionBy = in.list(this::expression);
-    }
-    List<SortTerm> orderBy = orderBy();
-    Window.Frame frame = atFrame() ? frame() : null;
-    in.expect(")");
-    return new Window.Definition(base, partitionBy, orderBy, frame);
-  }
-
-  private boolean atFrame() {
-    return in.at("rows") || in.at("range") || in.at("groups");
-  }
-
-  private Window.Frame frame() {
-    String unit = in.expectOneOf("rows", "range", "groups");
-    boolean between = in.accept("between");
-    Window.Bound start = frameBound();
-    Window.Bound end = new Window.Bound(null, "CURRENT ROW");
-    if (between) {
-      in.expect("and");
-      end = frameBound();
-    }
-    int first = FRAME_BOUNDS.indexOf(start.keywords());
-    int last = FRAME_BOUNDS.indexOf(end.keywords());
-    if (first > last || last == 0 || first == FRAME_BOUNDS.size() - 1) {
-      throw new SqlError(
-          in.token().start(), "unsupported frame specification", "Put the earlier bound first.");
-    }
-    String exclude = null;
-    if (in.accept("exclude")) {
-      exclude = in.expectOneOf("no", "current", "group", "ties");
-      if (exclude.equals("NO") || exclude.equals("CURRENT")) {
-        exclude += " " + in.expectOneOf("others", "row");
-      }
-    }
-    return new Window.Frame(unit, start, end, exclude);
-  }
-
-  private Window.Bound frameBound() {
-    if (in.accept("current")) {
-      return new Window.Bound(null, "CURRENT " + in.expectOneOf("row"));
-    }
-    if (in.accept("unbounded")) {
-      return new Window.Bound(null, "UNBOUNDED " + in.expectOneOf("preceding", "following"));
-    }
-    Expr distance = expression();
-    return new Window.Bound(distance, in.expectOneOf("preceding", "following"));
   }
 }

@@ -58,6 +58,15 @@ public record Join(
       return new Named(null, Identifier.of(name), null, null, null, false);
     }
 
+    public static Named of(String name, Identifier alias) {
+      return new Named(null, Identifier.of(name), null, alias, null, false);
+    }
+
+    /** Returns this table as {@code main.table}, which no common table expression can hide. */
+    public Named inMainSchema() {
+      return new Named(Identifier.of("main"), name, arguments, alias, index, notIndexed);
+    }
+
     public Named withArguments(List<Expr> others) {
       return new Named(schema, name, List.copyOf(others), alias, index, notIndexed);
     }

@@ -19,11 +19,13 @@ public final class Parser {
   private final TokenStream in;
   private final ExpressionParser expressions;
 
+  /** Collects the {@link Statement#comparedLiterals}. */
   private final Set<Integer> comparedLiterals = new HashSet<>();
 
   /** How many result columns enclose the current token. */
   private int enclosingColumns;
 
+  /** Whether the statement has an INDEXED BY. */
   private boolean namesIndex;
 
   private Parser(List<Token> tokens, Function<Token, Expr> placeholders) {
@@ -165,7 +167,7 @@ public final class Parser {
   private Select.NamedWindow namedWindow() {
     Identifier name = in.name();
     in.expect("as");
-    return new Select.NamedWindow(name, expressions.windowDefinition());
+    return new Select.NamedWindow(name, new WindowParser(in, expressions).definition());
   }
 
   private ResultColumn resultColumn() {

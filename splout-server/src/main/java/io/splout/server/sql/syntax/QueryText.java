@@ -10,7 +10,9 @@ import java.util.function.IntPredicate;
  * the same {@linkplain #shape shape}, and can often share one prepared statement.
  */
 public final class QueryText {
+  /** Every number with this many digits fits a long. */
   private static final int SAFE_DIGITS = 18;
+
   private static final int SMALL_LENGTH = 4096;
   private static final int TOKEN_BYTES = 48;
 

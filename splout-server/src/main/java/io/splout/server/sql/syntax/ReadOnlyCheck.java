@@ -48,7 +48,11 @@ public final class ReadOnlyCheck {
   }
 
   public static boolean isPragma(QueryText query) {
-    return withoutExplain(query.tokens()).get(0).isKeyword("PRAGMA");
+    return isPragma(query.tokens());
+  }
+
+  static boolean isPragma(List<Token> tokens) {
+    return withoutExplain(tokens).get(0).isKeyword("PRAGMA");
   }
 
   static List<Token> withoutExplain(List<Token> tokens) {

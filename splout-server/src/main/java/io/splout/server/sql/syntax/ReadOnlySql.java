@@ -52,6 +52,7 @@ public final class ReadOnlySql {
     return new ReadOnlySql(query);
   }
 
+  /** Tells whether the two tokens start a call, a further item of a list or a concatenation. */
   private static boolean holdsAnotherValue(Token before, Token token) {
     return (token.is('(') && isName(before))
         || (before.is(',') && isName(token))

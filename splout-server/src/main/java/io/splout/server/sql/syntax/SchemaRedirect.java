@@ -77,9 +77,12 @@ public final class SchemaRedirect {
     return new Redirected(rewrite.run(), read, rewrite.originals);
   }
 
-  /** Any word may be a table's name. One that is not only has a database attached in vain. */
+  /**
+   * Takes every word for a possible name of a table. A wrong guess does no harm: it only attaches a
+   * database that the statement does not read.
+   */
   private void addDatabasesRead(List<Token> tokens, Set<String> read, Set<String> seenViews) {
-    if (isPragma(tokens)) {
+    if (ReadOnlyCheck.isPragma(tokens)) {
       read.addAll(databases);
     }
     for (Token token : tokens) {
@@ -94,10 +97,6 @@ public final class SchemaRedirect {
         read.addAll(databases);
       }
     }
-  }
-
-  private static boolean isPragma(List<Token> tokens) {
-    return ReadOnlyCheck.withoutExplain(tokens).get(0).isKeyword("PRAGMA");
   }
 
   /** Returns the name that SQLite could take the token for, in lower case, or an empty string. */
@@ -126,7 +125,7 @@ public final class SchemaRedirect {
     }
 
     String run() {
-      if (isPragma(tokens)) {
+      if (ReadOnlyCheck.isPragma(tokens)) {
         redirectPragma(tokens.size() - ReadOnlyCheck.withoutExplain(tokens).size());
       } else {
         redirectNames();

@@ -29,6 +29,11 @@ public record Select(
     return new Select(List.of(), List.of(core), List.of(), List.of(), null, null);
   }
 
+  /** Makes {@code SELECT * FROM table}. */
+  public static Select allFrom(Join.Table table) {
+    return of(Query.of(false, List.of(new ResultColumn.Star(null)), table));
+  }
+
   public Select withCtes(List<Cte> ctes) {
     return new Select(ctes, cores, operators, orderBy, limit, offset);
   }

@@ -47,16 +47,16 @@ public sealed interface Window {
    * @param unit ROWS, RANGE or GROUPS
    * @param exclude the keywords after EXCLUDE, if there are any
    */
-  record Frame(String unit, Bound start, Bound end, @Nullable String exclude) {}
+  record Frame(String unit, FrameBound start, FrameBound end, @Nullable String exclude) {}
 
   /**
    * One end of a frame.
    *
    * @param keywords the words after the distance, such as PRECEDING, or else the whole bound
    */
-  record Bound(@Nullable Expr distance, String keywords) {
-    Bound map(UnaryOperator<Expr> change) {
-      return distance == null ? this : new Bound(change.apply(distance), keywords);
+  record FrameBound(@Nullable Expr distance, String keywords) {
+    FrameBound map(UnaryOperator<Expr> change) {
+      return distance == null ? this : new FrameBound(change.apply(distance), keywords);
     }
   }
 }

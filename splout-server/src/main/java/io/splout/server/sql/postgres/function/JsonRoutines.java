@@ -2,7 +2,7 @@ package io.splout.server.sql.postgres.function;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import io.splout.server.sql.postgres.value.PgArrays;
+import io.splout.server.sql.postgres.value.PgArrayBuilder;
 import io.splout.server.sql.postgres.value.PgError;
 import io.splout.server.sql.postgres.value.PgJson;
 import io.splout.server.sql.postgres.value.SizeLimits;
@@ -162,7 +162,7 @@ final class JsonRoutines {
   }
 
   private static String rows(List<Child> children, Function<Child, @Nullable String> row) {
-    PgArrays rows = new PgArrays();
+    PgArrayBuilder rows = new PgArrayBuilder();
     children.forEach(child -> rows.add(row.apply(child)));
     return rows.internal();
   }

@@ -2,7 +2,7 @@ package io.splout.server.sql.postgres.function;
 
 import static io.splout.server.sql.postgres.value.PgNumbers.numeric;
 
-import io.splout.server.sql.postgres.value.PgArrays;
+import io.splout.server.sql.postgres.value.PgArrayBuilder;
 import io.splout.server.sql.postgres.value.PgError;
 import io.splout.server.sql.postgres.value.PgNumbers;
 import io.splout.server.sql.postgres.value.PgType;
@@ -112,7 +112,7 @@ final class NumberRoutines {
     if (step == 0) {
       throw Operands.invalid("step size cannot equal zero");
     }
-    PgArrays rows = new PgArrays();
+    PgArrayBuilder rows = new PgArrayBuilder();
     long next = start;
     boolean hasOverflowed = false;
     while (!hasOverflowed && (step > 0 ? next <= stop : next >= stop)) {

@@ -65,7 +65,10 @@ record Operands(List<@Nullable Object> values) {
     return PgNumbers.decimal(value(index));
   }
 
-  /** Reads a number of digits after the point. No real has any beyond the range that this keeps. */
+  /**
+   * Reads a number of digits after the point. It is cut to 1,000 either way, since no real has
+   * digits that far out.
+   */
   int scale(int index) {
     return Math.max(-1000, Math.min(1000, int4(index)));
   }

@@ -31,6 +31,7 @@ public final class PgFunction {
     NumberRoutines.addTo(routines);
     RealRoutines.addTo(routines);
     TextRoutines.addTo(routines);
+    BytesRoutines.addTo(routines);
     new RegexRoutines().addTo(routines);
     TimeRoutines.addTo(routines);
     JsonRoutines.addTo(routines);

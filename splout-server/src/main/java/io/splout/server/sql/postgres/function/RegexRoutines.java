@@ -2,7 +2,7 @@ package io.splout.server.sql.postgres.function;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.splout.server.sql.postgres.value.PgArrays;
+import io.splout.server.sql.postgres.value.PgArrayBuilder;
 import io.splout.server.sql.postgres.value.PgError;
 import io.splout.server.sql.postgres.value.SizeLimits;
 import java.util.Map;
@@ -15,13 +15,14 @@ final class RegexRoutines {
 
   private static final int ENTRY_SIZE = 100;
 
-  private record Source(String pattern, boolean ignoresCase) {}
+  private record CacheKey(String pattern, boolean ignoresCase) {}
 
-  private final Cache<Source, Regex> compiled =
+  private final Cache<CacheKey, Regex> compiled =
       Caffeine.newBuilder()
           .maximumWeight(CACHE_SIZE)
           .weigher(
-              (Source source, Regex regex) -> ENTRY_SIZE + source.pattern().length() + regex.size())
+              (CacheKey source, Regex regex) ->
+                  ENTRY_SIZE + source.pattern().length() + regex.size())
           .executor(Runnable::run)
           .build();
 
@@ -43,7 +44,7 @@ final class RegexRoutines {
     if (flags.chars().anyMatch(flag -> "cgi".indexOf(flag) < 0)) {
       throw PgError.unsupported("A regular expression's flag other than c, g and i", -1);
     }
-    Source source = new Source(in.text(1), flags.lastIndexOf('i') > flags.lastIndexOf('c'));
+    CacheKey source = new CacheKey(in.text(1), flags.lastIndexOf('i') > flags.lastIndexOf('c'));
     Regex regex =
         compiled.get(source, key -> RegexTranslator.compile(key.pattern(), key.ignoresCase()));
     return new RegexSearch(regex, in.text(0));
@@ -53,7 +54,7 @@ final class RegexRoutines {
     if (!search.next()) {
       return null;
     }
-    PgArrays groups = new PgArrays();
+    PgArrayBuilder groups = new PgArrayBuilder();
     for (int i = Math.min(1, search.groupCount()); i <= search.groupCount(); i++) {
       groups.add(search.group(i));
     }
@@ -97,7 +98,7 @@ final class RegexRoutines {
 
   /** An empty match does not split at either end of the text, or right after another match. */
   private static String split(RegexSearch search, String text) {
-    PgArrays parts = new PgArrays();
+    PgArrayBuilder parts = new PgArrayBuilder();
     int start = 0;
     while (search.next()) {
       if (search.start() < text.length() && search.end() > start) {

@@ -2,35 +2,24 @@ package io.splout.server.sql.postgres.function;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.splout.server.sql.postgres.value.PgArrays;
+import io.splout.server.sql.postgres.value.PgArrayBuilder;
 import io.splout.server.sql.postgres.value.PgError;
 import io.splout.server.sql.postgres.value.SizeLimits;
 import io.splout.server.sql.postgres.value.SqlState;
-import io.splout.server.sql.postgres.value.TextFormat;
-import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Base64;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Functions on text and bytes. Positions count characters, and case is that of ASCII. */
+/** Functions on text. Positions count characters, and only ASCII letters change their case. */
 final class TextRoutines {
   /** A search may compare each character of the text with each one of what it looks for. */
   private static final long MAX_COMPARISONS = 2_000_000_000;
 
-  private static final Base64.Encoder BASE64 = Base64.getEncoder();
-  private static final int BASE64_LINE_BYTES = 57;
   private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_]*+");
-  private static final Pattern BASE64_SPACES = Pattern.compile("[ \\t\\n\\r]");
 
   /** The keywords that cannot be a name everywhere, and that {@code quote_ident} quotes. */
   private static final Set<String> KEYWORDS =
@@ -73,11 +62,6 @@ final class TextRoutines {
     all.put("to_hex", in -> Long.toHexString(in.int8(0)));
     all.put("quote_ident", in -> quoteName(in.text(0)));
     all.put("quote_literal", in -> quoteLiteral(in.text(0)));
-    all.put(
-        "md5", in -> md5(in.value(0) instanceof String text ? text.getBytes(UTF_8) : in.bytes(0)));
-    all.put("encode", in -> encode(in.bytes(0), in.text(1)));
-    all.put("decode", in -> decode(in.text(0), in.text(1)));
-    all.put("join_bytes", in -> join(in.bytes(0), in.bytes(1)));
   }
 
   private static int length(String text) {
@@ -175,7 +159,7 @@ final class TextRoutines {
 
   /** A NULL separator splits into characters, and a part equal to the third argument is NULL. */
   private static String toArray(Operands in) {
-    PgArrays array = new PgArrays();
+    PgArrayBuilder array = new PgArrayBuilder();
     String nullText = in.has(2) ? in.text(2) : null;
     if (!in.text(0).isEmpty()) {
       Stream<String> parts =
@@ -225,72 +209,5 @@ final class TextRoutines {
     return (text.contains("\\") ? "E'" : "'")
         + replace(replace(text, "'", "''"), "\\", "\\\\")
         + "'";
-  }
-
-  private static String md5(byte[] bytes) {
-    try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("MD5").digest(bytes));
-    } catch (NoSuchAlgorithmException missing) {
-      throw PgError.unsupported("md5 on a Java without that digest", -1);
-    }
-  }
-
-  private static String encode(byte[] bytes, String format) {
-    StringBuilder out = new StringBuilder();
-    switch (format.toLowerCase(Locale.ROOT)) {
-      case "hex" -> {
-        SizeLimits.requireBytes(2L * bytes.length);
-        HexFormat.of().formatHex(out, bytes);
-      }
-      case "base64" -> {
-        for (int start = 0; start < bytes.length; start += BASE64_LINE_BYTES) {
-          int end = Math.min(start + BASE64_LINE_BYTES, bytes.length);
-          out.append(BASE64.encodeToString(Arrays.copyOfRange(bytes, start, end)));
-          SizeLimits.requireBytes(
-              out.append(end - start == BASE64_LINE_BYTES ? "\n" : "").length());
-        }
-      }
-      case "escape" -> {
-        for (byte b : bytes) {
-          if (b <= 0) {
-            out.append('\\').append(b >> 6 & 3).append(b >> 3 & 7).append(b & 7);
-          } else {
-            out.append((char) b).append(b == '\\' ? "\\" : "");
-          }
-          SizeLimits.requireBytes(out.length());
-        }
-      }
-      default -> throw unknownEncoding(format);
-    }
-    return out.toString();
-  }
-
-  private static byte[] decode(String text, String format) {
-    return switch (format.toLowerCase(Locale.ROOT)) {
-      case "hex" -> TextFormat.readHex(text);
-      case "base64" -> decodeBase64(BASE64_SPACES.matcher(text).replaceAll(""));
-      case "escape" -> TextFormat.readEscaped(text);
-      default -> throw unknownEncoding(format);
-    };
-  }
-
-  private static byte[] decodeBase64(String digits) {
-    if (digits.length() % 4 != 0) {
-      throw Operands.invalid("invalid base64 end sequence");
-    }
-    try {
-      return Base64.getDecoder().decode(digits);
-    } catch (IllegalArgumentException malformed) {
-      throw Operands.invalid("invalid symbol found while decoding base64 sequence");
-    }
-  }
-
-  private static PgError unknownEncoding(String format) {
-    return Operands.invalid("unrecognized encoding: \"%.100s\"".formatted(format));
-  }
-
-  private static byte[] join(byte[] first, byte[] second) {
-    SizeLimits.requireBytes((long) first.length + second.length);
-    return ByteBuffer.allocate(first.length + second.length).put(first).put(second).array();
   }
 }

@@ -5,7 +5,7 @@ import static io.splout.server.sql.postgres.value.PgTimes.MICROS_PER_SECOND;
 import static io.splout.server.sql.postgres.value.PgTimes.POSTGRES_EPOCH;
 import static io.splout.server.sql.postgres.value.PgTimes.internal;
 
-import io.splout.server.sql.postgres.value.PgArrays;
+import io.splout.server.sql.postgres.value.PgArrayBuilder;
 import io.splout.server.sql.postgres.value.PgError;
 import io.splout.server.sql.postgres.value.PgInterval;
 import io.splout.server.sql.postgres.value.PgNumbers;
@@ -204,7 +204,7 @@ final class TimeRoutines {
     }
     LocalDateTime stop = in.time(1);
     ZoneId zone = in.zone(3);
-    PgArrays rows = new PgArrays();
+    PgArrayBuilder rows = new PgArrayBuilder();
     for (LocalDateTime time = in.time(0);
         time.compareTo(stop) * direction <= 0;
         time = plus(time, step, zone)) {

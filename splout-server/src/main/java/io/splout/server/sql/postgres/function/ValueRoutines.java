@@ -1,6 +1,7 @@
 package io.splout.server.sql.postgres.function;
 
 import io.splout.server.sql.postgres.value.Casts;
+import io.splout.server.sql.postgres.value.PgArrayBuilder;
 import io.splout.server.sql.postgres.value.PgArrays;
 import io.splout.server.sql.postgres.value.PgColumn;
 import io.splout.server.sql.postgres.value.PgError;
@@ -33,6 +34,7 @@ final class ValueRoutines {
         "numeric", in -> in.value(0) instanceof Long whole ? whole : PgNumbers.numeric(in.real(0)));
     all.put("fit_numeric", in -> fitNumeric(in.decimal(0), in.int4(1), in.scale(2)));
     all.put("fit_time", in -> PgTimes.internal(fitTime(in.time(0), in.int4(1)), in.timeType(0)));
+    all.put("row_count", in -> PgNumbers.rowCount(in.int8(0)));
     all.put("fail", ValueRoutines::fail);
     all.put("array", in -> PgArrays.of(in.values()));
     all.put("array_element", in -> PgArrays.element(in.has(0) ? in.value(0) : null));
@@ -76,7 +78,7 @@ final class ValueRoutines {
     for (int i = 0; i < in.values().size(); i++) {
       longest = Math.max(longest, in.has(i) ? in.array(i).size() : 0);
     }
-    PgArrays positions = new PgArrays();
+    PgArrayBuilder positions = new PgArrayBuilder();
     IntStream.range(0, longest).forEach(positions::add);
     return positions.internal();
   }

@@ -183,8 +183,8 @@ final class PgCallParser {
   private PgSelect.Frame frame() {
     String unit = oneOf("rows", "range", "groups");
     boolean between = in.accept("between");
-    PgSelect.Bound start = bound();
-    PgSelect.Bound end = new PgSelect.Bound(null, "CURRENT ROW");
+    PgSelect.FrameBound start = bound();
+    PgSelect.FrameBound end = new PgSelect.FrameBound(null, "CURRENT ROW");
     if (between) {
       in.expect("and");
       end = bound();
@@ -194,11 +194,11 @@ final class PgCallParser {
     return new PgSelect.Frame(unit, start, end, exclude);
   }
 
-  private PgSelect.Bound bound() {
+  private PgSelect.FrameBound bound() {
     return in.at("unbounded") || in.at("current")
-        ? new PgSelect.Bound(
+        ? new PgSelect.FrameBound(
             null, oneOf("current row", "unbounded preceding", "unbounded following"))
-        : new PgSelect.Bound(expression(), oneOf("preceding", "following"));
+        : new PgSelect.FrameBound(expression(), oneOf("preceding", "following"));
   }
 
   /** Moves past one of the phrases, and returns it in upper case. */

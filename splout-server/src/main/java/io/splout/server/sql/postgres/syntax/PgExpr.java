@@ -19,6 +19,10 @@ public sealed interface PgExpr {
       NUMBER,
       STRING
     }
+
+    static Literal nullAt(int position) {
+      return new Literal(Kind.NULL, "", position);
+    }
   }
 
   record Parameter(int number, int position) implements PgExpr {}

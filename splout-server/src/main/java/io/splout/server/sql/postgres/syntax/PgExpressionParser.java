@@ -280,7 +280,7 @@ final class PgExpressionParser {
     } else if (in.at("true") || in.at("false")) {
       return new PgExpr.Literal(PgExpr.Literal.Kind.BOOLEAN, in.next().text(), position);
     } else if (in.accept("null")) {
-      return new PgExpr.Literal(PgExpr.Literal.Kind.NULL, "", position);
+      return PgExpr.Literal.nullAt(position);
     } else if (in.accept("case")) {
       return caseExpression(position);
     } else if (in.accept("cast", "(")) {
@@ -326,10 +326,7 @@ final class PgExpressionParser {
       in.expect("then");
       results.add(expression());
     } while (in.at("when"));
-    results.add(
-        in.accept("else")
-            ? expression()
-            : new PgExpr.Literal(PgExpr.Literal.Kind.NULL, "", position));
+    results.add(in.accept("else") ? expression() : PgExpr.Literal.nullAt(position));
     in.expect("end");
     return new PgExpr.Case(subject, tests, results, position);
   }

@@ -115,9 +115,7 @@ public final class PgParser {
   private @Nullable PgExpr limit() {
     int position = in.position();
     if (in.accept("limit")) {
-      return in.accept("all")
-          ? new PgExpr.Literal(PgExpr.Literal.Kind.NULL, "", position)
-          : expressions.expression();
+      return in.accept("all") ? PgExpr.Literal.nullAt(position) : expressions.expression();
     }
     if (!in.accept("fetch", "first") && !in.accept("fetch", "next")) {
       return null;

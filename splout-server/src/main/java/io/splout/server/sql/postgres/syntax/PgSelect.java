@@ -58,9 +58,9 @@ public record PgSelect(
       int position) {}
 
   /** The words of a frame are in upper case, and are the same in SQLite. */
-  public record Frame(String unit, Bound start, Bound end, @Nullable String exclude) {}
+  public record Frame(String unit, FrameBound start, FrameBound end, @Nullable String exclude) {}
 
-  public record Bound(@Nullable PgExpr distance, String keywords) {}
+  public record FrameBound(@Nullable PgExpr distance, String keywords) {}
 
   /** Anything that gives rows in a FROM clause. */
   public sealed interface From {}

@@ -103,8 +103,7 @@ public final class TypeNames {
 
   static PgExpr readTypedLiteral(PgTokens in) {
     int position = in.position();
-    PgExpr.Cast cast =
-        readCast(in, new PgExpr.Literal(PgExpr.Literal.Kind.NULL, "", position), position);
+    PgExpr.Cast cast = readCast(in, PgExpr.Literal.nullAt(position), position);
     PgToken string = in.next();
     String text = string.text();
     if (cast.type() == PgType.INTERVAL && INTERVAL_UNITS.contains(in.symbol())) {

@@ -66,10 +66,10 @@ final class ArrayExpressions {
   }
 
   /** Translates {@code ARRAY(SELECT ...)}. */
-  Value of(Rows rows, int position) {
+  Value of(TranslatedQuery rows, int position) {
     PgType type = typeFor(rows.onlyValue(position).type());
     Identifier alias = translator.newAlias();
-    Expr element = elementText(Sql.column(alias, Rows.columnName(0)));
+    Expr element = elementText(Sql.column(alias, TranslatedQuery.columnName(0)));
     Expr all = bracketed(Sql.of("coalesce(group_concat(?1, ','), '')", element));
     return Value.of(Sql.subquery(all, new Join.Derived(rows.select(), alias), null), type);
   }

@@ -5,6 +5,7 @@ import io.splout.server.sql.postgres.syntax.PgExpr;
 import io.splout.server.sql.postgres.value.Casts;
 import io.splout.server.sql.postgres.value.PgColumn;
 import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.PgNumbers;
 import io.splout.server.sql.postgres.value.PgType;
 import io.splout.server.sql.postgres.value.SqlState;
 import io.splout.server.sql.postgres.value.TextFormat;
@@ -18,13 +19,12 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Converts values between types, where a query asks for that or PostgreSQL does it unasked. */
+/**
+ * Converts values between types, both for a query's casts and where PostgreSQL does so implicitly.
+ */
 final class Coercions {
   private static final Map<String, Long> DAYS_FROM_TODAY =
       Map.of("yesterday", -1L, "today", 0L, "tomorrow", 1L);
-
-  /** A real holds this many decimal digits exactly. */
-  private static final int EXACT_DIGITS = 15;
 
   private final Translator translator;
 
@@ -35,7 +35,7 @@ final class Coercions {
     this.translator = translator;
   }
 
-  /** Tells whether PostgreSQL converts a value from one type to the other unasked. */
+  /** Tells whether PostgreSQL converts a value from one type to the other without a cast. */
   static boolean isImplicit(PgType from, PgType to) {
     if (from == to || from == PgType.UNKNOWN) {
       return true;
@@ -116,7 +116,7 @@ final class Coercions {
         .collect(Collectors.joining(separator));
   }
 
-  /** Converts a value that must have this type, or one that converts to it unasked. */
+  /** Converts a value that must have this type, or one that converts to it implicitly. */
   Value require(Value value, PgType type, String use) {
     if (!isImplicit(value.type(), type)) {
       throw new PgError(
@@ -235,7 +235,7 @@ final class Coercions {
         || (from.category() == PgType.Category.TEXT && isImplicit(from, to));
   }
 
-  /** SQLite does the casts that it does just as PostgreSQL, and Java does the others. */
+  /** SQLite does a cast if its result is the same as PostgreSQL's, and Java does any other. */
   private Expr convertedWhenRun(Value value, PgType to) {
     PgType from = value.type();
     if (to == PgType.FLOAT8 && isImplicit(from, to)) {
@@ -287,7 +287,8 @@ final class Coercions {
           type);
     } else if (type == PgType.NUMERIC) {
       BigDecimal digits = new BigDecimal(word);
-      boolean exact = digits.scale() <= 0 || digits.precision() <= EXACT_DIGITS;
+      boolean exact =
+          digits.scale() <= 0 || digits.precision() <= PgNumbers.EXACT_DIGITS.getPrecision();
       return value.withScale(exact ? Math.max(0, digits.scale()) : PgColumn.ANY_SCALE);
     }
     return value;

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Translates the FROM clause of one SELECT, and adds its tables and columns to the scope. */
 final class FromClause {
   /** One table, or several that are joined. */
-  private record Part(List<Join> joins, List<Scope.Range> ranges, List<Column> columns) {
+  private record Part(List<Join> joins, List<Scope.Range> ranges, List<NamedValue> columns) {
     Join.Table asOneTable() {
       return joins.size() == 1 ? joins.get(0).table() : new Join.Nested(joins, null);
     }
@@ -71,7 +71,7 @@ final class FromClause {
     Identifier alias = translator.newAlias();
     scope.aliases.add(alias);
     if (item instanceof PgSelect.Derived derived) {
-      Rows rows = translator.queries.translate(derived.select(), outer);
+      TranslatedQuery rows = translator.queries.translate(derived.select(), outer);
       Scope.Range range = new Scope.Range(null, "", rows.seenAs(alias));
       return single(new Join.Derived(rows.select(), alias), range, derived.alias());
     } else if (item instanceof PgSelect.FunctionRows function) {
@@ -81,39 +81,39 @@ final class FromClause {
     Scope.Cte cte = table.qualifiers().isEmpty() ? outer.cte(table.name()) : null;
     if (cte != null) {
       Scope.Range range = new Scope.Range(null, table.name(), cte.rows().seenAs(alias));
-      return single(Tables.named(cte.sqliteName().text(), alias), range, table.alias());
+      return single(Join.Named.of(cte.sqliteName().text(), alias), range, table.alias());
     }
-    Tables.Opened opened = translator.tables.open(table, alias);
+    TableResolver.Opened opened = translator.tables.open(table, alias);
     Scope.Range range = new Scope.Range(opened.schema(), opened.name(), opened.columns());
     return single(opened.sql(), range, table.alias());
   }
 
   private Part function(PgSelect.FunctionRows written, Identifier alias) {
     PgExpr.Call call = written.call();
-    Expressions expressions = translator.expressions;
+    ExpressionTranslator expressions = translator.expressions;
     SetFunctions.Expansion expansion = expressions.setFunctions.expansion(call, earlier);
     String name = written.alias() == null ? call.name() : written.alias().name();
-    List<Column> columns = new ArrayList<>();
+    List<NamedValue> columns = new ArrayList<>();
     Join.Table table;
     Expr ordinality;
     if (expansion == null) {
       Value value = expressions.translate(call, earlier);
       table = Sql.elementsOf(Sql.java("array", List.of(value.sql())), alias);
       Value read = Value.opaque(Sql.column(alias, "value"), value.type());
-      columns.add(new Column(name, read.withScale(value.scale())));
+      columns.add(new NamedValue(name, read.withScale(value.scale())));
       ordinality = Sql.integer(1);
     } else {
       table = Sql.elementsOf(expansion.array(), alias);
       boolean namesItself = call.name().contains("array_elements");
-      columns.add(new Column(namesItself ? "value" : name, expansion.row().apply(alias)));
+      columns.add(new NamedValue(namesItself ? "value" : name, expansion.row().apply(alias)));
       ordinality = Sql.of("?1 + 1", Sql.column(alias, "key"));
     }
     if (written.withOrdinality()) {
-      columns.add(new Column("ordinality", Value.of(ordinality, PgType.INT8)));
+      columns.add(new NamedValue("ordinality", Value.of(ordinality, PgType.INT8)));
     }
     if (call.name().contains("array_elements")) {
       // The alias of a function with one column also stands for that column.
-      scope.shorthands.add(new Column(name, columns.get(0).value()));
+      scope.shorthands.add(new NamedValue(name, columns.get(0).value()));
     }
     return single(table, new Scope.Range(null, name, columns), written.alias());
   }
@@ -135,7 +135,7 @@ final class FromClause {
     return new Part(List.of(Join.first(table)), List.of(range), range.columns());
   }
 
-  static List<Column> renamed(List<Column> columns, PgSelect.Alias alias) {
+  static List<NamedValue> renamed(List<NamedValue> columns, PgSelect.Alias alias) {
     if (alias.columns().size() > columns.size()) {
       throw new PgError(
           SqlState.INVALID_COLUMN_REFERENCE,
@@ -143,9 +143,9 @@ final class FromClause {
               .formatted(alias.name(), columns.size(), alias.columns().size()),
           alias.position());
     }
-    List<Column> renamed = new ArrayList<>(columns);
+    List<NamedValue> renamed = new ArrayList<>(columns);
     for (int i = 0; i < alias.columns().size(); i++) {
-      renamed.set(i, new Column(alias.columns().get(i), columns.get(i).value()));
+      renamed.set(i, new NamedValue(alias.columns().get(i), columns.get(i).value()));
     }
     return renamed;
   }
@@ -161,12 +161,12 @@ final class FromClause {
     if (written.on() != null) {
       conditions.add(translator.expressions.condition(written.on(), both));
     }
-    List<Column> columns = new ArrayList<>();
+    List<NamedValue> columns = new ArrayList<>();
     for (String name : written.natural() ? commonNames(left, right) : written.using()) {
       Value one = take(name, left, both.columns, written.position());
       Value other = take(name, right, both.columns, written.position());
       conditions.add(translator.expressions.predicates.compare("=", one, other).sql());
-      columns.add(new Column(name, merged(written.type(), one, other)));
+      columns.add(new NamedValue(name, merged(written.type(), one, other)));
     }
     columns.addAll(both.columns);
     // SQLite would take CROSS JOIN for an order in which to read the tables.
@@ -178,12 +178,12 @@ final class FromClause {
   }
 
   private static List<String> commonNames(Part left, Part right) {
-    Set<String> others = right.columns.stream().map(Column::name).collect(Collectors.toSet());
-    return left.columns.stream().map(Column::name).filter(others::contains).toList();
+    Set<String> others = right.columns.stream().map(NamedValue::name).collect(Collectors.toSet());
+    return left.columns.stream().map(NamedValue::name).filter(others::contains).toList();
   }
 
   /** Finds a column of USING on one side, and removes it from the join's other columns. */
-  private static Value take(String name, Part side, List<Column> others, int position) {
+  private static Value take(String name, Part side, List<NamedValue> others, int position) {
     Scope alone = new Scope(null);
     alone.columns.addAll(side.columns);
     Value value = alone.resolve(new PgExpr.Name(List.of(), name, position));

@@ -119,7 +119,8 @@ final class Overloads {
                     given.size() == 1 ? name + " " : "",
                     Coercions.typeNames(given, " " + name + " "))
             : "function %.63s(%s)".formatted(shown, Coercions.typeNames(given, ", "));
-    // Of a function, Splout cannot tell whether PostgreSQL has a form for these types.
+    // Splout knows all of PostgreSQL's comparisons, but for anything else PostgreSQL may have
+    // an overload that Splout lacks.
     return Predicates.COMPARISONS.containsKey(name)
         ? new PgError(
             SqlState.UNDEFINED_FUNCTION,

@@ -32,7 +32,7 @@ final class Predicates {
   }
 
   Expr translate(PgExpr node, Scope scope) {
-    Expressions expressions = translator.expressions;
+    ExpressionTranslator expressions = translator.expressions;
     if (node instanceof PgExpr.Logic logic) {
       List<Expr> operands =
           logic.operands().stream().map(operand -> expressions.condition(operand, scope)).toList();
@@ -45,7 +45,7 @@ final class Predicates {
       List<Expr> keys = keys(expressions.translateAll(between.operands(), scope), Operator.BETWEEN);
       return Sql.of("?1 BETWEEN ?2 AND ?3 OR ?1 BETWEEN ?3 AND ?2", keys.toArray(Expr[]::new));
     } else if (node instanceof PgExpr.Quantified quantified) {
-      return new QuantifiedTest(translator, quantified, scope).translate();
+      return new QuantifiedComparison(translator, quantified, scope).translate();
     } else if (node instanceof PgExpr.EscapedLike escaped) {
       List<Value> operands = expressions.translateAll(escaped.like().operands(), scope);
       return like(

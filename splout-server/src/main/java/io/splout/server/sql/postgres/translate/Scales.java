@@ -2,8 +2,8 @@ package io.splout.server.sql.postgres.translate;
 
 import io.splout.server.sql.postgres.value.PgColumn;
 import io.splout.server.sql.postgres.value.PgType;
+import io.splout.server.sql.postgres.value.TimeField;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.IntBinaryOperator;
 
 /** Works out how many digits after the point PostgreSQL gives a numeric result. */
@@ -39,15 +39,18 @@ final class Scales {
   }
 
   private static int ofField(Value field, PgType source) {
-    if (!(field.constant() instanceof String written)) {
+    if (!(field.constant() instanceof String name)) {
       return PgColumn.ANY_SCALE;
-    } else if (source == PgType.DATE) {
+    }
+    TimeField unit = TimeField.named(name);
+    // An unknown unit fails when the query runs, so its scale does not matter.
+    if (unit == null || source == PgType.DATE) {
       return 0;
     }
-    return switch (written.toLowerCase(Locale.ROOT)) {
-      case "epoch", "s", "sec", "secs", "second", "seconds" -> 6;
-      case "ms", "msec", "msecs", "millisecond", "milliseconds" -> 3;
-      case "j", "jd", "julian" -> PgColumn.ANY_SCALE;
+    return switch (unit) {
+      case EPOCH, SECOND -> 6;
+      case MILLISECOND -> 3;
+      case JULIAN -> PgColumn.ANY_SCALE;
       default -> 0;
     };
   }

@@ -24,18 +24,18 @@ final class Scope {
    *
    * @param schema null unless the table is a stored one that goes by its own name
    */
-  record Range(@Nullable String schema, String name, List<Column> columns) {}
+  record Range(@Nullable String schema, String name, List<NamedValue> columns) {}
 
   /** A common table expression, under the name that it has in SQLite. */
-  record Cte(Identifier sqliteName, Rows rows) {}
+  record Cte(Identifier sqliteName, TranslatedQuery rows) {}
 
   final List<Range> ranges = new ArrayList<>();
 
   /** The columns that need no qualifier, in the order in which {@code *} gives them. */
-  final List<Column> columns = new ArrayList<>();
+  final List<NamedValue> columns = new ArrayList<>();
 
   /** The names of tables that also stand for their one column, where no column has that name. */
-  final List<Column> shorthands = new ArrayList<>();
+  final List<NamedValue> shorthands = new ArrayList<>();
 
   /** The names of this SELECT's own tables in SQLite. */
   final Set<Identifier> aliases = new HashSet<>();
@@ -77,8 +77,9 @@ final class Scope {
     if (bare && findRange(List.of(name.column()), String::equals) != null) {
       throw PgError.unsupported("a whole row as a value", name.position());
     }
-    List<Column> known = bare ? columns : range(name.qualifiers(), name.position()).columns();
-    String advice = Spelling.didYouMean(name.column(), known.stream().map(Column::name).toList());
+    List<NamedValue> known = bare ? columns : range(name.qualifiers(), name.position()).columns();
+    String advice =
+        Spelling.didYouMean(name.column(), known.stream().map(NamedValue::name).toList());
     throw new PgError(
         SqlState.UNDEFINED_COLUMN,
         "column \"%.100s\" does not exist%s"
@@ -97,9 +98,9 @@ final class Scope {
   }
 
   private static @Nullable Value only(
-      List<Column> among, PgExpr.Name name, BiPredicate<String, String> same) {
+      List<NamedValue> among, PgExpr.Name name, BiPredicate<String, String> same) {
     Value found = null;
-    for (Column column : among) {
+    for (NamedValue column : among) {
       if (same.test(column.name(), name.column())) {
         if (found != null) {
           throw new PgError(

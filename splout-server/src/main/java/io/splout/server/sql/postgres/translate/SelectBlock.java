@@ -27,7 +27,7 @@ final class SelectBlock {
   private final Translator translator;
   private final Scope outer;
   private final Scope scope;
-  private final List<Column> outputs = new ArrayList<>();
+  private final List<NamedValue> outputs = new ArrayList<>();
 
   SelectBlock(Translator translator, Scope outer) {
     this.translator = translator;
@@ -35,7 +35,7 @@ final class SelectBlock {
     scope = new Scope(outer);
   }
 
-  Rows translate(PgSelect.Simple written, List<PgSelect.Sort> orderBy) {
+  TranslatedQuery translate(PgSelect.Simple written, List<PgSelect.Sort> orderBy) {
     List<Join> from = new FromClause(translator, outer, scope).translate(written.from());
     scope.windows.putAll(written.windows());
     scope.rowClause = "WHERE";
@@ -82,29 +82,35 @@ final class SelectBlock {
         Select.of(
             new Select.Query(
                 written.distinct(),
-                Rows.selectList(values),
+                TranslatedQuery.selectList(values),
                 from,
                 where,
                 Expr.mapAll(groups, this::term),
                 having,
                 List.of()));
     return distinctOn.isEmpty()
-        ? new Rows(select.withOrder(SortTerm.mapAll(order, this::term)), outputs)
+        ? new TranslatedQuery(select.withOrder(SortTerm.mapAll(order, this::term)), outputs)
         : firstRows(select, order);
   }
 
-  /** Finishes DISTINCT ON. The query has the values to sort by, and then each row's rank, last. */
-  private Rows firstRows(Select ranked, List<SortTerm> order) {
+  /**
+   * Finishes DISTINCT ON by keeping the rows of rank 1. After its result columns, the ranked query
+   * has the values to sort by and then each row's rank.
+   */
+  private TranslatedQuery firstRows(Select ranked, List<SortTerm> order) {
     Identifier alias = translator.newAlias();
-    Rows all = Rows.of(new Rows(ranked, outputs).seenAs(alias), new Join.Derived(ranked, alias));
+    TranslatedQuery all =
+        TranslatedQuery.of(
+            new TranslatedQuery(ranked, outputs).seenAs(alias), new Join.Derived(ranked, alias));
     List<SortTerm> terms = new ArrayList<>();
     for (SortTerm term : order) {
-      terms.add(term.with(Sql.column(alias, Rows.columnName(outputs.size() + terms.size()))));
+      terms.add(
+          term.with(Sql.column(alias, TranslatedQuery.columnName(outputs.size() + terms.size()))));
     }
-    Expr rank = Sql.column(alias, Rows.columnName(outputs.size() + order.size()));
+    Expr rank = Sql.column(alias, TranslatedQuery.columnName(outputs.size() + order.size()));
     Select.Query query = (Select.Query) all.select().cores().get(0);
     Select first = Select.of(query.withRows(query.from(), Sql.of("?1 = 1", rank)));
-    return new Rows(first.withOrder(terms), all.columns());
+    return new TranslatedQuery(first.withOrder(terms), all.columns());
   }
 
   private @Nullable Expr condition(@Nullable PgExpr written) {
@@ -114,7 +120,7 @@ final class SelectBlock {
   private void addOutputs(PgSelect.Item item) {
     if (!(item.expression() instanceof PgExpr.Star star)) {
       Value value = translator.expressions.translate(item.expression(), scope);
-      outputs.add(new Column(ColumnNames.of(item), value));
+      outputs.add(new NamedValue(ColumnNames.of(item), value));
     } else if (!star.qualifiers().isEmpty()) {
       outputs.addAll(scope.range(star.qualifiers(), star.position()).columns());
     } else if (scope.ranges.isEmpty()) {
@@ -150,7 +156,7 @@ final class SelectBlock {
   }
 
   /** Returns the result column that a number or a bare name stands for, or else -1. */
-  static int outputIndex(PgExpr term, List<Column> outputs, String clause) {
+  static int outputIndex(PgExpr term, List<NamedValue> outputs, String clause) {
     if (term instanceof PgExpr.Literal literal && literal.kind() == PgExpr.Literal.Kind.NUMBER) {
       int number = literal.text().matches("[0-9]{1,9}") ? Integer.parseInt(literal.text()) : 0;
       if (number < 1 || number > outputs.size()) {
@@ -189,7 +195,7 @@ final class SelectBlock {
   }
 
   /** Undoes {@link #term}. */
-  static Expr withoutOrdinal(Expr term, List<Column> outputs) {
+  static Expr withoutOrdinal(Expr term, List<NamedValue> outputs) {
     return term instanceof Expr.Literal number && number.kind() == Expr.Literal.Kind.NUMBER
         ? notAnOrdinal(outputs.get(Integer.parseInt(number.text()) - 1).value().sql())
         : term;
@@ -220,7 +226,7 @@ final class SelectBlock {
       String column =
           scope.columns.stream()
               .filter(known -> known.value().sql().equals(value))
-              .map(Column::name)
+              .map(NamedValue::name)
               .findFirst()
               .orElse(name.column().text());
       throw new PgError(

@@ -105,7 +105,10 @@ final class SetFunctions {
     return expansion.row().apply(alias);
   }
 
-  /** Returns the joins for a select list's functions. Several advance side by side. */
+  /**
+   * Returns the joins for a select list's functions. Several functions give their rows in step with
+   * each other.
+   */
   List<Join> joinsFor(Scope scope) {
     if (!scope.expanded.isEmpty() && scope.hasWindow) {
       throw PgError.unsupported("a set-returning function beside a window or DISTINCT ON", -1);

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds parts of SQLite's syntax tree. */
 final class Sql {
-  /** An expression that is written out twice may not be larger, or nesting would explode. */
+  /** Limits an expression that is written out twice, since each level of nesting doubles it. */
   private static final int MAX_REPEATED_NODES = 5000;
 
   private Sql() {}

@@ -16,11 +16,11 @@ import java.util.Set;
 public final class Translator {
   final String database;
   final Inputs inputs;
-  final Tables tables;
+  final TableResolver tables;
   final Coercions coercions;
   final Overloads overloads;
-  final Expressions expressions;
-  final Queries queries;
+  final ExpressionTranslator expressions;
+  final QueryTranslator queries;
   final RealArithmetic reals = new RealArithmetic();
 
   private int aliases;
@@ -28,11 +28,11 @@ public final class Translator {
   private Translator(List<PgType> declared, String database, TablespaceSchema schema) {
     this.database = database;
     inputs = new Inputs(declared);
-    tables = new Tables(database, schema);
+    tables = new TableResolver(database, schema);
     coercions = new Coercions(this);
     overloads = new Overloads(this);
-    expressions = new Expressions(this);
-    queries = new Queries(this);
+    expressions = new ExpressionTranslator(this);
+    queries = new QueryTranslator(this);
   }
 
   /**
@@ -46,7 +46,7 @@ public final class Translator {
   }
 
   private Translation translate(PgSelect written) {
-    Rows rows = queries.translate(written, new Scope(null));
+    TranslatedQuery rows = queries.translate(written, new Scope(null));
     if (rows.columns().isEmpty()) {
       throw PgError.unsupported("a result without columns", -1);
     }

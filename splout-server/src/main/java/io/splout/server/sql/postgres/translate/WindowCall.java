@@ -90,16 +90,17 @@ final class WindowCall {
         own.position());
   }
 
-  private Window.Bound bound(PgSelect.Bound written, @Nullable PgType type) {
+  private Window.FrameBound bound(PgSelect.FrameBound written, @Nullable PgType type) {
     if (written.distance() == null) {
-      return new Window.Bound(null, written.keywords());
+      return new Window.FrameBound(null, written.keywords());
     } else if (type == null) {
       throw PgError.unsupported(
           "a RANGE with a distance over anything but integers and reals",
           written.distance().position());
     }
     Value distance = translator.expressions.translate(written.distance(), scope);
-    return new Window.Bound(translator.coercions.cast(distance, type).sql(), written.keywords());
+    return new Window.FrameBound(
+        translator.coercions.cast(distance, type).sql(), written.keywords());
   }
 
   /**

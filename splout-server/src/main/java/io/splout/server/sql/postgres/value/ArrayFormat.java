@@ -19,7 +19,7 @@ final class ArrayFormat {
   }
 
   static String read(PgType type, String text, ZoneId zone) {
-    PgArrays array = new PgArrays();
+    PgArrayBuilder array = new PgArrayBuilder();
     Consumer<@Nullable String> elements =
         element ->
             array.add(element == null ? null : TextFormat.read(type.element(), element, zone));

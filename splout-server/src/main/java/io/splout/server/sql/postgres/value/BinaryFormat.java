@@ -136,7 +136,7 @@ public final class BinaryFormat {
     if (dimensions > 1 || (dimensions == 1 && in.getInt() != firstPosition(type) && count > 0)) {
       throw PgArrays.severalDimensions();
     }
-    PgArrays array = new PgArrays();
+    PgArrayBuilder array = new PgArrayBuilder();
     for (int i = 0; i < count; i++) {
       int length = in.getInt();
       if (length < -1 || length > in.remaining()) {

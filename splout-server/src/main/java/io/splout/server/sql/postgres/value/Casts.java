@@ -93,7 +93,7 @@ public final class Casts {
       return TextFormat.read(to, exactText(value, from, scale, zone), zone);
     }
     if (from.isArray()) {
-      PgArrays array = new PgArrays();
+      PgArrayBuilder array = new PgArrayBuilder();
       for (Object element : PgArrays.elements(TextFormat.text(value, from))) {
         array.add(
             element == null ? null : cast(element, from.element(), scale, to.element(), zone));

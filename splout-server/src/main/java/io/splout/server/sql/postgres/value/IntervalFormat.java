@@ -118,7 +118,7 @@ final class IntervalFormat {
   /** A fraction of a unit passes down to smaller ones, but a fraction of a year stops at months. */
   private void add(String number, TimeField unit) {
     if (!given.add(unit)) {
-      throw Misfits.text(input, PgType.INTERVAL);
+      throw TypeErrors.invalidInput(input, PgType.INTERVAL);
     }
     BigDecimal quantity = new BigDecimal(number);
     long whole = quantity.longValue();
@@ -139,7 +139,7 @@ final class IntervalFormat {
               case SECOND -> micros(whole, fraction, MICROS_PER_SECOND);
               case MILLISECOND -> micros(whole, fraction, 1000);
               case MICROSECOND -> micros(whole, fraction, 1);
-              default -> throw Misfits.text(input, PgType.INTERVAL);
+              default -> throw TypeErrors.invalidInput(input, PgType.INTERVAL);
             });
   }
 
@@ -166,7 +166,7 @@ final class IntervalFormat {
   }
 
   private PgError unreadable() {
-    return Misfits.spelling(input, PgType.INTERVAL, "1 year 2 months 3 days 04:05:06");
+    return TypeErrors.unknownSpelling(input, PgType.INTERVAL, "1 year 2 months 3 days 04:05:06");
   }
 
   /**

@@ -5,29 +5,14 @@ import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and makes the internal form of arrays, which SQLite's JSON functions can read too. */
+/** Reads and makes the internal form of arrays, which is JSON that SQLite can read too. */
 public final class PgArrays {
-  private final StringJoiner elements = new StringJoiner(",", "[", "]");
-  private int count;
-
-  /** Starts an empty array. */
-  public PgArrays() {}
-
-  /** Adds an element, and fails once the array is past the {@link SizeLimits}. */
-  public void add(@Nullable Object value) {
-    SizeLimits.requireElements(++count);
-    SizeLimits.requireBytes(elements.add(element(value)).length());
-  }
-
-  public String internal() {
-    return elements.toString();
-  }
+  private PgArrays() {}
 
   public static String of(List<? extends @Nullable Object> values) {
-    PgArrays array = new PgArrays();
+    PgArrayBuilder array = new PgArrayBuilder();
     values.forEach(array::add);
     return array.internal();
   }

@@ -20,9 +20,9 @@ public record PgInterval(int months, int days, long micros) {
         return of(Long.parseLong(parts[1]), Long.parseLong(parts[2]), Long.parseLong(parts[3]));
       }
     } catch (NumberFormatException malformed) {
-      throw Misfits.value(value, PgType.INTERVAL);
+      throw TypeErrors.mismatch(value, PgType.INTERVAL);
     }
-    throw Misfits.value(value, PgType.INTERVAL);
+    throw TypeErrors.mismatch(value, PgType.INTERVAL);
   }
 
   public String internal() {

@@ -60,9 +60,9 @@ public final class PgJson {
           SqlState.PROGRAM_LIMIT_EXCEEDED,
           "The JSON is nested too deeply, or has a number or a key that is too long.");
     } catch (IOException | NumberFormatException malformed) {
-      throw Misfits.text(text, PgType.JSON);
+      throw TypeErrors.invalidInput(text, PgType.JSON);
     }
-    throw Misfits.text(text, PgType.JSON);
+    throw TypeErrors.invalidInput(text, PgType.JSON);
   }
 
   public static Object parse(String text) {
@@ -111,7 +111,7 @@ public final class PgJson {
       throw new PgError(SqlState.UNTRANSLATABLE_CHARACTER, "\\u0000 cannot be converted to text");
     }
     if (text.codePoints().anyMatch(c -> Character.getType(c) == Character.SURROGATE)) {
-      throw Misfits.text("half of a surrogate pair", PgType.JSON);
+      throw TypeErrors.invalidInput("half of a surrogate pair", PgType.JSON);
     }
     return text;
   }

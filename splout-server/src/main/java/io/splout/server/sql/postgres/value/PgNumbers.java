@@ -44,14 +44,23 @@ public final class PgNumbers {
       }
     }
     // SQLite goes on with a real when its arithmetic on integers overflows.
-    throw value instanceof Number ? outOfRange(type) : Misfits.value(value, type);
+    throw value instanceof Number ? outOfRange(type) : TypeErrors.mismatch(value, type);
+  }
+
+  /** Returns the value of a LIMIT or an OFFSET, and fails if it is negative. */
+  public static long rowCount(long rows) {
+    if (rows < 0) {
+      throw new PgError(
+          SqlState.INVALID_ROW_COUNT_IN_LIMIT_CLAUSE, "LIMIT and OFFSET must not be negative");
+    }
+    return rows;
   }
 
   public static double real(Object value) {
     if (value instanceof Number number) {
       return number.doubleValue();
     }
-    throw Misfits.value(value, PgType.FLOAT8);
+    throw TypeErrors.mismatch(value, PgType.FLOAT8);
   }
 
   /** Rounds a real to a float, and fails if it is too large or too small for one. */
@@ -155,7 +164,7 @@ public final class PgNumbers {
   static long readInteger(String text, PgType type) {
     String digits = text.trim();
     if (!INTEGER.matcher(digits).matches()) {
-      throw Misfits.text(text, type);
+      throw TypeErrors.invalidInput(text, type);
     }
     try {
       long value = Long.parseLong(digits);
@@ -194,7 +203,7 @@ public final class PgNumbers {
     }
     Matcher parts = DECIMAL.matcher(number);
     if (!parts.matches()) {
-      throw Misfits.text(number, type);
+      throw TypeErrors.invalidInput(number, type);
     }
     if (number.length() > MAX_TEXT_LENGTH) {
       throw tooManyDigits();

@@ -32,7 +32,7 @@ public final class PgTimes {
   /** Reads an internal form, and fails unless it is that of the type. */
   public static LocalDateTime parse(Object value, PgType type) {
     if (!(value instanceof String text) || typeOf(text) != type) {
-      throw Misfits.value(value, type);
+      throw TypeErrors.mismatch(value, type);
     }
     return parse(text);
   }
@@ -64,7 +64,7 @@ public final class PgTimes {
       return date.atTime(
           field(text, 'T', 10, 13), field(text, ':', 13, 16), field(text, ':', 16, 19), nanos);
     } catch (DateTimeException malformed) {
-      throw Misfits.value(text, typeOf(text));
+      throw TypeErrors.mismatch(text, typeOf(text));
     }
   }
 
@@ -79,7 +79,7 @@ public final class PgTimes {
     for (int i = start; i < end; i++) {
       int digit = i < text.length() ? text.charAt(i) - '0' : -1;
       if (digit < 0 || digit > 9) {
-        throw Misfits.value(text, typeOf(text));
+        throw TypeErrors.mismatch(text, typeOf(text));
       }
       number = number * 10 + digit;
     }

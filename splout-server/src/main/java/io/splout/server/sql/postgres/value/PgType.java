@@ -53,7 +53,7 @@ public enum PgType {
   JSON(114, "json", -1, Category.OTHER),
   /** The text as PostgreSQL prints it, with sorted keys. */
   JSONB(3802, "jsonb", -1, Category.OTHER),
-  /** The empty text, which a function gives that has no result. */
+  /** The empty text, which is the result of a function that returns nothing. */
   VOID(2278, "void", 4, Category.OTHER),
   /** One element of an array with its position, as a JSON array of those two. */
   RECORD(2249, "record", -1, Category.OTHER),

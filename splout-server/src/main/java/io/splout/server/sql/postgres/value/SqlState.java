@@ -3,13 +3,14 @@ package io.splout.server.sql.postgres.value;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The error codes of PostgreSQL that Splout uses, under the names that its manual gives them. */
+/**
+ * The error codes of PostgreSQL that Splout uses, under the names that its manual gives them. Some
+ * are named only by their code, in the SQL that calls the routine {@code fail}.
+ */
 public enum SqlState {
-  CONNECTION_FAILURE("08006"),
   PROTOCOL_VIOLATION("08P01"),
   FEATURE_NOT_SUPPORTED("0A000"),
   CARDINALITY_VIOLATION("21000"),
-  DATA_EXCEPTION("22000"),
   NUMERIC_VALUE_OUT_OF_RANGE("22003"),
   NULL_VALUE_NOT_ALLOWED("22004"),
   INVALID_DATETIME_FORMAT("22007"),

@@ -90,13 +90,13 @@ public final class TextFormat {
     if (value instanceof Long number && (number == 0 || number == 1)) {
       return number == 1;
     }
-    throw Misfits.value(value, PgType.BOOL);
+    throw TypeErrors.mismatch(value, PgType.BOOL);
   }
 
   /** Returns a value that must be text, which in PostgreSQL never has a NUL. */
   public static String text(Object value, PgType type) {
     if (!(value instanceof String text)) {
-      throw Misfits.value(value, type);
+      throw TypeErrors.mismatch(value, type);
     }
     if (text.indexOf(0) >= 0) {
       throw new PgError(
@@ -110,15 +110,15 @@ public final class TextFormat {
     if (value instanceof byte[] bytes) {
       return bytes;
     }
-    throw Misfits.value(value, PgType.BYTEA);
+    throw TypeErrors.mismatch(value, PgType.BYTEA);
   }
 
-  /** Any start of a word will do, if only one word starts so. */
+  /** PostgreSQL accepts any prefix of its words for true and false that is not ambiguous. */
   private static long readBoolean(String text) {
     return switch (text.trim().toLowerCase(Locale.ROOT)) {
       case "t", "tr", "tru", "true", "y", "ye", "yes", "on", "1" -> 1;
       case "f", "fa", "fal", "fals", "false", "n", "no", "of", "off", "0" -> 0;
-      default -> throw Misfits.text(text, PgType.BOOL);
+      default -> throw TypeErrors.invalidInput(text, PgType.BOOL);
     };
   }
 
@@ -174,7 +174,7 @@ public final class TextFormat {
         start = i + 4;
         bytes.write(Integer.parseInt(text, i + 1, start, 8));
       } else {
-        throw Misfits.text(text, PgType.BYTEA);
+        throw TypeErrors.invalidInput(text, PgType.BYTEA);
       }
     }
     bytes.writeBytes(text.substring(start).getBytes(UTF_8));

@@ -32,7 +32,7 @@ final class TimeFormat {
     if (!parts.matches()) {
       throw SPECIAL.matcher(text).matches()
           ? PgError.unsupported("The time '" + text + "'", -1)
-          : Misfits.spelling(text, type, "2026-01-31 09:30:00");
+          : TypeErrors.unknownSpelling(text, type, "2026-01-31 09:30:00");
     }
     try {
       LocalDateTime midnight = date(parts).atStartOfDay();

@@ -2,7 +2,7 @@ package io.splout.server.sql.postgres.function;
 
 import io.splout.server.sql.postgres.value.PgError;
 import io.splout.server.sql.syntax.Token;
-import io.splout.server.sqlite.PgFunctions;
+import io.splout.server.sqlite.PgFunctionBridge;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -22,7 +22,7 @@ final class Templates implements AutoCloseable {
   private final Connection sqlite = DriverManager.getConnection("jdbc:sqlite::memory:");
 
   Templates() throws SQLException {
-    PgFunctions.addTo(sqlite);
+    PgFunctionBridge.addTo(sqlite);
   }
 
   @Nullable Object run(Signature signature, List<@Nullable Object> values, ZoneId zone)

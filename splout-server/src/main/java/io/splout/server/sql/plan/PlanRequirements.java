@@ -3,10 +3,10 @@ package io.splout.server.sql.plan;
 import io.splout.manifest.Manifest;
 import io.splout.server.sql.bind.Block;
 import io.splout.server.sql.bind.Bound;
-import io.splout.server.sql.bind.Clock;
 import io.splout.server.sql.bind.Field;
 import io.splout.server.sql.bind.Functions;
 import io.splout.server.sql.bind.Output;
+import io.splout.server.sql.bind.QueryClock;
 import io.splout.server.sql.bind.Relation;
 import io.splout.server.sql.bind.Source;
 import io.splout.server.sql.bind.TablespaceSchema;
@@ -17,9 +17,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** Finds the things in a query, at any depth, that rule out a kind of plan. */
-final class Obstacles {
-  private Obstacles() {}
+/**
+ * Checks what each kind of plan requires of a query and of its subqueries. A check that fails
+ * throws {@link Unprovable}.
+ */
+final class PlanRequirements {
+  private PlanRequirements() {}
 
   /** Fails if the query's conditions could not tell where its rows are. */
   static void requireRoutable(QueryBlocks blocks, TablespaceSchema schema) {
@@ -48,7 +51,7 @@ final class Obstacles {
   /** Fails unless every shard is certain to have the same tables. */
   static void requireOneSchema(TablespaceSchema schema) {
     requireManifest(schema);
-    schema.tables().forEach(Obstacles::requireProven);
+    schema.tables().forEach(PlanRequirements::requireProven);
   }
 
   private static void requireManifest(TablespaceSchema schema) {
@@ -74,7 +77,7 @@ final class Obstacles {
     }
     for (Block block : blocks.all()) {
       if (!query.blocks().contains(block)
-          && block.find(Expr.Call.class).stream().anyMatch(Obstacles::isRandom)) {
+          && block.find(Expr.Call.class).stream().anyMatch(PlanRequirements::isRandom)) {
         throw Unprovable.acrossShards(
             "a subquery or a WITH table calls random()", "Call it in the outermost SELECT.");
       }
@@ -106,7 +109,7 @@ final class Obstacles {
 
   /** Tells whether the call gives the same result wherever it runs. */
   static boolean isRepeatable(Expr.Call call) {
-    return !isRandom(call) && !Clock.mayBeReadBy(call);
+    return !isRandom(call) && !QueryClock.mayBeReadBy(call);
   }
 
   private static boolean isRandom(Expr.Call call) {

@@ -32,22 +32,28 @@ import org.jspecify.annotations.Nullable;
  * only for the columns that the query uses, and lets the shards apply the conditions on that table
  * alone. If the table is joined to one that is already there, the shards get that one's values too.
  */
-final class Gathering {
+final class TableGatherer {
   private final StagePlanner planner;
   private final Equalities equalities;
+
+  /** Whether every join is plain enough for the {@link Equalities} to be used as filters. */
   private final boolean trustsTies;
 
   /** How many times the QNode's own statement will name each column. */
   private final Map<Field, Integer> uses = new HashMap<>();
 
+  /** The columns that are compared with another column, which get an index on the QNode. */
   private final Set<Field> compared = new HashSet<>();
+
+  /** The terms of conditions that the shards apply, so that the QNode need not. */
   private final Set<Expr> onShards = Collections.newSetFromMap(new IdentityHashMap<>());
+
   private final Map<Source, StageTable> gathered = new HashMap<>();
 
   /** The gathered tables that a condition has narrowed down, so that their values are few. */
   private final Set<Source> narrowed = new HashSet<>();
 
-  Gathering(StagePlanner planner, QueryBlocks blocks, Equalities equalities) {
+  TableGatherer(StagePlanner planner, QueryBlocks blocks, Equalities equalities) {
     this.planner = planner;
     this.equalities = equalities;
     trustsTies = blocks.all().stream().noneMatch(QueryBlocks::hasIrregularJoin);
@@ -95,8 +101,7 @@ final class Gathering {
 
   Join.Table tableOf(Source source) {
     String name = Objects.requireNonNull(gathered.get(source)).name();
-    return new Join.Named(
-        null, Identifier.of(name), null, Identifier.of(source.name()), null, false);
+    return Join.Named.of(name, Identifier.of(source.name()));
   }
 
   /** Returns the condition without the terms that the shards have applied. */
@@ -149,7 +154,7 @@ final class Gathering {
     if (node instanceof Bound.ColumnRef column) {
       return !column.field().source().equals(source);
     } else if (node instanceof Expr.Call call) {
-      return !Obstacles.isRepeatable(call) || Functions.isAggregate(call);
+      return !PlanRequirements.isRepeatable(call) || Functions.isAggregate(call);
     }
     return node instanceof Expr.Resolved && !(node instanceof Bound.Typed);
   }
@@ -180,8 +185,8 @@ final class Gathering {
     String description =
         "the rows of '%s', which the QNode must gather. Filter that table further, or use fewer of its columns"
             .formatted(name);
-    // A table that only lends its number of rows still needs one column. That column takes the
-    // table's unique name, so that a NATURAL JOIN finds no partner for it.
+    // If the query reads none of the table's columns, the stage's table still needs one. That
+    // column gets the stage's unique name, so that a NATURAL JOIN finds no column to match it with.
     String stage = planner.newTableName();
     StageTable table =
         fields.isEmpty()
@@ -196,8 +201,7 @@ final class Gathering {
         fields.isEmpty()
             ? List.of(ResultColumn.of(Expr.Literal.NULL))
             : fields.stream().map(field -> ResultColumn.of(field.reference())).toList();
-    Join.Named from =
-        new Join.Named(null, Identifier.of(name), null, Identifier.of(source.name()), null, false);
+    Join.Named from = Join.Named.of(name, Identifier.of(source.name()));
     Select.Query rows = Select.Query.of(false, columns, from);
     List<ShardFetch.Sent> filters = filtersOf(source);
     List<Field> key = source.key();

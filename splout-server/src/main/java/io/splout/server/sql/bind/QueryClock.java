@@ -10,13 +10,13 @@ import java.util.Set;
  * Makes the date functions read the QNode's clock in place of SQLite's. One statement has one
  * "now", and that must hold even when several shards and a merge each run a part of it.
  */
-public final class Clock {
+public final class QueryClock {
   private static final Set<String> TIME_FUNCTIONS =
       Set.of("date", "time", "datetime", "julianday", "unixepoch", "strftime", "timediff");
   private static final Map<String, String> KEYWORDS =
       Map.of("current_date", "date", "current_time", "time", "current_timestamp", "datetime");
 
-  private Clock() {}
+  private QueryClock() {}
 
   static Expr.Call fix(Expr.Call written, Slots slots) {
     String function = written.arguments().isEmpty() ? KEYWORDS.get(written.name()) : null;

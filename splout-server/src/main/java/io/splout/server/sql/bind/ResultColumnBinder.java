@@ -10,11 +10,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the result columns of a block, and gives the block its {@link Output}s. */
-final class ResultColumns {
+final class ResultColumnBinder {
   private final ExpressionBinder expressions;
   private final WorkLimit work;
 
-  ResultColumns(ExpressionBinder expressions, WorkLimit work) {
+  ResultColumnBinder(ExpressionBinder expressions, WorkLimit work) {
     this.expressions = expressions;
     this.work = work;
   }

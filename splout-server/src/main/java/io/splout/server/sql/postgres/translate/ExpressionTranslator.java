@@ -15,7 +15,7 @@ import java.util.Collections;
 import java.util.List;
 
 /** Translates an expression, by handing each kind of node to the class that knows it. */
-final class Expressions {
+final class ExpressionTranslator {
   final Predicates predicates;
   final SetFunctions setFunctions;
 
@@ -24,7 +24,7 @@ final class Expressions {
   private final Aggregates aggregates;
   private final SpecialFunctions special;
 
-  Expressions(Translator translator) {
+  ExpressionTranslator(Translator translator) {
     this.translator = translator;
     predicates = new Predicates(translator);
     setFunctions = new SetFunctions(translator);
@@ -167,7 +167,7 @@ final class Expressions {
       tests.addAll(predicates.keys(compared, Operator.EQUAL));
       operands.add(tests.remove(0));
     }
-    // As in PostgreSQL, the ELSE has the first say in the result's type.
+    // As in PostgreSQL, the ELSE is considered first when the result's type is chosen.
     List<Value> branches = translateAll(written.results(), scope);
     Collections.rotate(branches, 1);
     List<Value> results = translator.coercions.choices(branches, "CASE");
@@ -179,8 +179,11 @@ final class Expressions {
     return results.get(0).with(new Expr.Operation(operator, operands, -1));
   }
 
-  /** Makes the value of a subquery. SQLite would take the first of several rows without a word. */
-  private Value scalar(Rows rows, int position) {
+  /**
+   * Makes the value of a subquery. It fails for several rows, where SQLite would silently take the
+   * first.
+   */
+  private Value scalar(TranslatedQuery rows, int position) {
     Value value = rows.onlyValue(position);
     Select select = rows.select();
     Value typed = value.type() == PgType.UNKNOWN ? value.as(PgType.TEXT) : value;
@@ -191,7 +194,7 @@ final class Expressions {
     boolean ungrouped = query != null && query.groupBy().isEmpty();
     if (Sql.integer(1).equals(select.limit())
         || (query != null && query.from().isEmpty())
-        || (ungrouped && value.sql().contains(Expressions::isAggregate))) {
+        || (ungrouped && value.sql().contains(ExpressionTranslator::isAggregate))) {
       return typed.with(new Expr.Subquery(select));
     }
     Select counted;
@@ -205,8 +208,9 @@ final class Expressions {
       counted = Select.of(query.withColumns(checked)).withCtes(select.with());
     } else {
       Identifier alias = translator.newAlias();
-      Column checked = new Column("", value.with(onlyRow(Sql.column(alias, Rows.columnName(0)))));
-      counted = Rows.of(List.of(checked), new Join.Derived(select, alias)).select();
+      NamedValue checked =
+          new NamedValue("", value.with(onlyRow(Sql.column(alias, TranslatedQuery.columnName(0)))));
+      counted = TranslatedQuery.of(List.of(checked), new Join.Derived(select, alias)).select();
     }
     return Value.opaque(new Expr.Subquery(counted), typed.type()).withScale(value.scale());
   }

@@ -16,7 +16,7 @@ import java.util.List;
  *
  * @param columns their values are those inside the query, whose result calls them c1, c2 and so on
  */
-record Rows(Select select, List<Column> columns) {
+record TranslatedQuery(Select select, List<NamedValue> columns) {
   static String columnName(int index) {
     return "c" + (index + 1);
   }
@@ -31,18 +31,19 @@ record Rows(Select select, List<Column> columns) {
   }
 
   /** Makes a query of some columns from all the rows of one table. */
-  static Rows of(List<Column> columns, Join.Table table) {
+  static TranslatedQuery of(List<NamedValue> columns, Join.Table table) {
     List<Expr> values = columns.stream().map(column -> column.value().sql()).toList();
-    return new Rows(Select.of(Select.Query.of(false, selectList(values), table)), columns);
+    return new TranslatedQuery(
+        Select.of(Select.Query.of(false, selectList(values), table)), columns);
   }
 
   /** Returns its columns as a query around it reads them. */
-  List<Column> seenAs(Identifier alias) {
-    List<Column> seen = new ArrayList<>();
-    for (Column column : columns) {
+  List<NamedValue> seenAs(Identifier alias) {
+    List<NamedValue> seen = new ArrayList<>();
+    for (NamedValue column : columns) {
       Value value = column.value().with(Sql.column(alias, columnName(seen.size())));
       seen.add(
-          new Column(
+          new NamedValue(
               column.name(), value.type() == PgType.UNKNOWN ? value.as(PgType.TEXT) : value));
     }
     return seen;

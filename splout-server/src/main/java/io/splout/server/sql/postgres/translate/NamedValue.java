@@ -1,4 +1,4 @@
 package io.splout.server.sql.postgres.translate;
 
 /** A value that has a name: a column of a table in a query, or of a result. */
-record Column(String name, Value value) {}
+record NamedValue(String name, Value value) {}

@@ -13,14 +13,14 @@ import java.util.List;
  * Puts a query inside another, so that expressions can be applied to its result columns. The new
  * query reads {@code WITH splout_rows(c1, c2) AS (...) SELECT ... FROM splout_rows}.
  */
-final class Wrapper {
+final class WrappedQuery {
   private static final String NAME = Source.GENERATED_NAME + "rows";
 
   private final Relation inner;
   private final List<Identifier> names = new ArrayList<>();
   private final Source source;
 
-  Wrapper(Relation inner) {
+  WrappedQuery(Relation inner) {
     this.inner = inner;
     for (int i = 1; i <= inner.width(); i++) {
       names.add(Identifier.of("c" + i));

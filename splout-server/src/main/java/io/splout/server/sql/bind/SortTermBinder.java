@@ -12,11 +12,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the terms of GROUP BY and ORDER BY, which may also name a result column by its number. */
-final class SortTerms {
+final class SortTermBinder {
   private final ExpressionBinder expressions;
   private final WorkLimit work;
 
-  SortTerms(ExpressionBinder expressions, WorkLimit work) {
+  SortTermBinder(ExpressionBinder expressions, WorkLimit work) {
     this.expressions = expressions;
     this.work = work;
   }
@@ -77,7 +77,7 @@ final class SortTerms {
     }
     // A compound can only be sorted by its own columns, so a query around it does the sorting.
     boolean distinct = query.select().isJoinedOnlyBy(Select.SetOperator.UNION);
-    Wrapper wrapper = new Wrapper(distinct ? keepingDuplicates(query) : query);
+    WrappedQuery wrapper = new WrappedQuery(distinct ? keepingDuplicates(query) : query);
     List<Expr> values = wrapper.columns();
     List<SortTerm> keys = new ArrayList<>();
     for (int i = 0; i < bound.size(); i++) {

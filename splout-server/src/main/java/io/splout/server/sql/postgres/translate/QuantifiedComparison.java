@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Translates one test with ANY or ALL. It becomes an IN where it can, which the planner routes. */
-final class QuantifiedTest {
+final class QuantifiedComparison {
   private final Translator translator;
   private final Predicates predicates;
   private final PgExpr.Quantified written;
@@ -24,7 +24,7 @@ final class QuantifiedTest {
   /** Whether it is {@code = ANY}, which is IN, or {@code <> ALL}, which is NOT IN. */
   private final boolean isMembership;
 
-  QuantifiedTest(Translator translator, PgExpr.Quantified written, Scope scope) {
+  QuantifiedComparison(Translator translator, PgExpr.Quantified written, Scope scope) {
     this.translator = translator;
     this.written = written;
     this.scope = scope;
@@ -34,7 +34,7 @@ final class QuantifiedTest {
   }
 
   Expr translate() {
-    Rows rows;
+    TranslatedQuery rows;
     if (written.right() instanceof PgExpr.Subquery subquery) {
       rows = translator.queries.translate(subquery.select(), scope);
     } else {
@@ -49,7 +49,7 @@ final class QuantifiedTest {
       Identifier alias = translator.newAlias();
       Value element = Value.opaque(Sql.column(alias, "value"), array.type().element());
       Join.Table table = Sql.elementsOf(Sql.of("coalesce(?1, '[null]')", array.sql()), alias);
-      rows = Rows.of(List.of(new Column("", element)), table);
+      rows = TranslatedQuery.of(List.of(new NamedValue("", element)), table);
     }
     if (rows.columns().size() != left.size()) {
       throw new PgError(SqlState.SYNTAX_ERROR, "the two sides have different numbers of columns");
@@ -82,7 +82,7 @@ final class QuantifiedTest {
     return elements;
   }
 
-  private Expr membership(Rows rows) {
+  private Expr membership(TranslatedQuery rows) {
     List<PgType> types = new ArrayList<>();
     List<Expr> keys = new ArrayList<>();
     for (Value value : left) {
@@ -91,7 +91,7 @@ final class QuantifiedTest {
       types.add(type);
       keys.add(predicates.key(value, type, Operator.EQUAL));
     }
-    Rows listed =
+    TranslatedQuery listed =
         translator.queries.convert(
             rows, (i, value) -> value.with(predicates.key(value, types.get(i), Operator.EQUAL)));
     Operator operator = written.all() ? Operator.NOT_IN_QUERY : Operator.IN_QUERY;
@@ -99,7 +99,7 @@ final class QuantifiedTest {
   }
 
   /** One row decides the test if it passes ANY or fails ALL. Otherwise one NULL makes it NULL. */
-  private Expr anyOrAll(Rows rows) {
+  private Expr anyOrAll(TranslatedQuery rows) {
     if (left.size() > 1) {
       throw PgError.unsupported("a row with " + written.symbol() + " ANY or ALL", -1);
     }

@@ -21,18 +21,18 @@ import java.util.Objects;
 import java.util.Set;
 
 /** Finds the stored tables that a query names, and notes which ones it reads. */
-final class Tables {
+final class TableResolver {
   /**
    * @param columns their values are read through the alias that the table was opened with
    */
-  record Opened(String schema, String name, Join.Table sql, List<Column> columns) {}
+  record Opened(String schema, String name, Join.Table sql, List<NamedValue> columns) {}
 
   private final String database;
   private final TablespaceSchema schema;
   private final Set<CatalogTable> catalogTables = new HashSet<>();
   private boolean readsUserTables;
 
-  Tables(String database, TablespaceSchema schema) {
+  TableResolver(String database, TablespaceSchema schema) {
     this.database = database;
     this.schema = schema;
   }
@@ -54,14 +54,15 @@ final class Tables {
     String named = qualifiers.isEmpty() ? null : qualifiers.get(qualifiers.size() - 1);
     CatalogTable system =
         CatalogTable.find(Objects.requireNonNullElse(named, "pg_catalog"), written.name());
-    List<Column> columns = new ArrayList<>();
+    List<NamedValue> columns = new ArrayList<>();
     if (system != null) {
       catalogTables.add(system);
       for (PgColumn column : system.columns()) {
         Value value = Value.opaque(Sql.column(alias, column.name()), column.type());
-        columns.add(new Column(column.name(), value));
+        columns.add(new NamedValue(column.name(), value));
       }
-      return new Opened(system.schema(), system.name(), named(system.sqliteName(), alias), columns);
+      return new Opened(
+          system.schema(), system.name(), Join.Named.of(system.sqliteName(), alias), columns);
     }
     UserTable table =
         named == null || named.equals("public") ? UserTable.find(schema, written.name()) : null;
@@ -79,9 +80,9 @@ final class Tables {
     for (PgColumn column : table.columns()) {
       Expr sql =
           inInternalForm(Sql.column(alias, column.name()), table.stored().get(columns.size()));
-      columns.add(new Column(column.name(), Value.of(sql, column.type())));
+      columns.add(new NamedValue(column.name(), Value.of(sql, column.type())));
     }
-    return new Opened("public", table.name(), named(table.name(), alias), columns);
+    return new Opened("public", table.name(), Join.Named.of(table.name(), alias), columns);
   }
 
   /** Notes the catalog's tables that a function's definition reads. */
@@ -93,10 +94,6 @@ final class Tables {
         catalogTables.add(table);
       }
     }
-  }
-
-  static Join.Table named(String table, Identifier alias) {
-    return new Join.Named(null, Identifier.of(table), null, alias, null, false);
   }
 
   /** Most columns are stored in their internal form already, and so can use their indexes. */

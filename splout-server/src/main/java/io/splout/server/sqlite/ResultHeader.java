@@ -9,13 +9,13 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * A result's column names.
+ * The names of a result's columns.
  *
  * @param keys the field names for rows that are JSON objects, encoded once for all rows. A repeated
  *     name gets a suffix: {@code n}, {@code n:1}.
  */
-record ResultColumns(List<String> names, List<SerializedString> keys) {
-  static ResultColumns of(List<String> names) {
+record ResultHeader(List<String> names, List<SerializedString> keys) {
+  static ResultHeader of(List<String> names) {
     Set<String> taken = new HashSet<>(names);
     Map<String, Integer> lastSuffix = new HashMap<>();
     List<SerializedString> keys = new ArrayList<>(names.size());
@@ -28,6 +28,6 @@ record ResultColumns(List<String> names, List<SerializedString> keys) {
       }
       keys.add(new SerializedString(key));
     }
-    return new ResultColumns(names, keys);
+    return new ResultHeader(names, keys);
   }
 }

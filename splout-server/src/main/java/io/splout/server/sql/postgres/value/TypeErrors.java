@@ -1,20 +1,23 @@
 package io.splout.server.sql.postgres.value;
 
-/** The errors for input and values that do not belong to their type. */
-final class Misfits {
-  private Misfits() {}
+/** Makes the errors for a text or a value that does not fit its type. */
+final class TypeErrors {
+  private TypeErrors() {}
 
-  static PgError text(String text, PgType type) {
+  static PgError invalidInput(String text, PgType type) {
     boolean isTime = type.category() == PgType.Category.TIME || type == PgType.INTERVAL;
     return new PgError(
         isTime ? SqlState.INVALID_DATETIME_FORMAT : SqlState.INVALID_TEXT_REPRESENTATION,
         "invalid input syntax for type %s: \"%.100s\"".formatted(type.sqlName(), text));
   }
 
-  /** PostgreSQL reads many more spellings of times, so text with a digit may well be right. */
-  static PgError spelling(String text, PgType type, String example) {
+  /**
+   * PostgreSQL reads many more spellings of times than Splout does. So a text that has a digit is
+   * reported as unsupported, and not as wrong.
+   */
+  static PgError unknownSpelling(String text, PgType type, String example) {
     if (text.chars().noneMatch(Character::isDigit)) {
-      return text(text, type);
+      return invalidInput(text, type);
     }
     return new PgError(
         SqlState.FEATURE_NOT_SUPPORTED,
@@ -22,7 +25,7 @@ final class Misfits {
             .formatted(text, type.sqlName(), example));
   }
 
-  static PgError value(Object value, PgType type) {
+  static PgError mismatch(Object value, PgType type) {
     return new PgError(
         SqlState.DATATYPE_MISMATCH,
         "%s does not fit the type %s."

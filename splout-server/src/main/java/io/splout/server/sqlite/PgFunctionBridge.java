@@ -10,15 +10,15 @@ import org.jspecify.annotations.Nullable;
 import org.sqlite.Function;
 
 /** Lets SQL call {@link PgFunction}, under both its names. */
-public final class PgFunctions extends JavaFunction {
+public final class PgFunctionBridge extends JavaFunction {
   private static final PgFunction FUNCTION = new PgFunction();
   private static final int ANY_ARGUMENTS = -1;
 
-  private PgFunctions() {}
+  private PgFunctionBridge() {}
 
   public static void addTo(Connection connection) throws SQLException {
     for (String name : List.of(PgFunction.FUNCTION, PgFunction.TIME_FUNCTION)) {
-      Function.create(connection, name, new PgFunctions(), ANY_ARGUMENTS, FLAG_DETERMINISTIC);
+      Function.create(connection, name, new PgFunctionBridge(), ANY_ARGUMENTS, FLAG_DETERMINISTIC);
     }
   }
 
@@ -30,7 +30,7 @@ public final class PgFunctions extends JavaFunction {
       values.add(argument(i));
     }
     try {
-      give(FUNCTION.call(count == 0 ? "" : String.valueOf(value_text(0)), values));
+      setResult(FUNCTION.call(count == 0 ? "" : String.valueOf(value_text(0)), values));
     } catch (PgError refusal) {
       error(refusal.tagged());
     }

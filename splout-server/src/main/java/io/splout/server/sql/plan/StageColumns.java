@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Keeps a value's meaning when it travels between a shard and the QNode as a column of a table. */
-final class Columns {
+final class StageColumns {
   /** BLOB is left out, since it is also the affinity of json_each's columns. */
   private static final List<String> STORED_AFFINITIES = List.of("INTEGER", "REAL", "TEXT");
 
@@ -27,7 +27,7 @@ final class Columns {
   private static final Set<String> MAKE_TIME_KEYS =
       Set.of("rtrim", "replace", Conversion.SQL_FUNCTION);
 
-  private Columns() {}
+  private StageColumns() {}
 
   /**
    * Gives a column the affinity of the expression that filled it, so that comparisons convert what
@@ -54,7 +54,7 @@ final class Columns {
   /** Tells whether all the parts of a compound are known to give each column the same affinity. */
   static boolean haveOneAffinity(Relation compound) {
     try {
-      return compound.blocks().stream().map(Columns::affinities).distinct().count() == 1;
+      return compound.blocks().stream().map(StageColumns::affinities).distinct().count() == 1;
     } catch (Unprovable e) {
       return false;
     }
@@ -74,7 +74,10 @@ final class Columns {
     return EMBEDS_JSON.matcher(call.name()).matches();
   }
 
-  /** SQLite marks a text that a JSON function made, and that mark does not travel. */
+  /**
+   * Tells whether the value may carry SQLite's JSON subtype. That is a mark on text which a JSON
+   * function made, and it is lost when the value is sent to another node.
+   */
   static boolean mayHaveJsonMark(Expr value) {
     Field field = Bound.fieldOf(value.withoutCollate());
     if (field != null) {
