@@ -14,6 +14,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** What each release stored opens whole. The README beside the archives says what they hold. */
 class StoredFormatsIT {
   private static final String ALL = "SELECT id, city FROM people ORDER BY id";
+  private static final String JOINED =
+      "SELECT DISTINCT city, country FROM people JOIN cities USING (city) ORDER BY country";
 
   @TempDir Path folder;
 
@@ -34,8 +36,25 @@ class StoredFormatsIT {
       shell.splout("rollback", "-q", shell.qnodeUrl(), "shop").succeeded();
       assertServes(shell, "first.csv");
 
+      boolean updated = Files.exists(folder.resolve("third.csv"));
+      if (updated) {
+        eraseChangedShards();
+      }
       shell.splout("deploy", "-q", shell.qnodeUrl(), "-root", "kept", "-ts", "shop").succeeded();
-      assertServes(shell, "second.csv");
+      assertServes(shell, updated ? "third.csv" : "second.csv");
+    }
+  }
+
+  /** Leaves the DNode one way to the update's shards: applying the stored changes to its own. */
+  private void eraseChangedShards() throws IOException {
+    List<Path> changes;
+    try (Stream<Path> files = Files.list(folder.resolve("kept/shop/store"))) {
+      changes = files.filter(file -> file.toString().endsWith(".changes.gz")).toList();
+    }
+    assertThat(changes).isNotEmpty();
+    for (Path file : changes) {
+      Path shard = Path.of(file.toString().replace(".changes.gz", ".db"));
+      Files.write(shard, new byte[(int) Files.size(shard)]);
     }
   }
 
@@ -46,6 +65,11 @@ class StoredFormatsIT {
     String last = rows.get(rows.size() - 1);
     assertThat(query(shell, "SELECT id, city FROM people WHERE id = " + last.split(",")[0]))
         .containsExactly(rows.get(0), last);
+
+    Path cities = folder.resolve("cities.csv");
+    if (Files.exists(cities)) {
+      assertThat(query(shell, JOINED)).isEqualTo(Files.readAllLines(cities));
+    }
   }
 
   private static List<String> query(Shell shell, String sql) throws Exception {
