@@ -1,5 +1,6 @@
 package io.splout.server.auth;
 
+import io.splout.manifest.Sha256;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.splout.error.SploutException;
@@ -105,11 +106,7 @@ public final class Credentials {
   }
 
   public static byte[] digest(String secret) {
-    try {
-      return MessageDigest.getInstance("SHA-256").digest(secret.getBytes(UTF_8));
-    } catch (NoSuchAlgorithmException e) {
-      throw new LinkageError("Every JVM has SHA-256", e);
-    }
+    return Sha256.newDigest().digest(secret.getBytes(UTF_8));
   }
 
   /**

@@ -1,5 +1,7 @@
 package io.splout.server.command;
 
+import io.splout.server.command.output.QueryFormat;
+import io.splout.server.command.output.QueryRows;
 import io.splout.cli.CommonOptions;
 import io.splout.cli.QNodeOptions;
 import io.splout.client.Query;

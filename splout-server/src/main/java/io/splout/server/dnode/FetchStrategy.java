@@ -3,7 +3,7 @@ package io.splout.server.dnode;
 import io.splout.server.dnode.fetch.FetchTask;
 import io.splout.server.dnode.fetch.OutOfReachException;
 import io.splout.server.dnode.fetch.ShardFetcher;
-import io.splout.server.dnode.fetch.ShardFetcher.ProgressListener;
+import io.splout.server.dnode.fetch.ProgressListener;
 import io.splout.server.dnode.store.StoredShard;
 import java.io.IOException;
 import java.util.Optional;

@@ -9,12 +9,6 @@ import java.util.concurrent.TimeUnit;
 public final class Workers {
   private Workers() {}
 
-  /** Returns a pool of fixed size that rejects work once {@code queued} tasks are waiting. */
-  public static ThreadPoolExecutor bounded(String name, int threads, int queued) {
-    return new ThreadPoolExecutor(
-        threads, threads, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(queued), daemons(name));
-  }
-
   public static ThreadFactory daemons(String name) {
     return work -> {
       Thread thread = new Thread(work, name);

@@ -28,29 +28,16 @@ final class DNodeHttpClient implements DNodeDirectory, UploadRelay {
   /** This leaves the other QNode the time to wait for the DNode. */
   private static final Duration QNODE_TIMEOUT = TIMEOUT.multipliedBy(2);
 
-  private record Login(String qnode, @Nullable String token) {}
+  private final NodeConnections connections;
 
-  private final LoadingCache<String, QNodeConnection> connections;
-  private final LoadingCache<Login, QNodeConnection> qnodes;
-
-  DNodeHttpClient(Settings settings) {
-    String scheme = Tls.scheme(settings) + "://";
-    String secret = settings.get(Keys.CLUSTER_SECRET).orElse(null);
-    connections =
-        Caffeine.newBuilder()
-            .expireAfterAccess(Duration.ofMinutes(1))
-            .build(dnode -> QNodeConnection.of(scheme + dnode, secret, settings, TIMEOUT));
-    qnodes =
-        Caffeine.newBuilder()
-            .expireAfterAccess(Duration.ofMinutes(1))
-            .build(
-                to -> QNodeConnection.of(scheme + to.qnode(), to.token(), settings, QNODE_TIMEOUT));
+  DNodeHttpClient(NodeConnections connections) {
+    this.connections = connections;
   }
 
   @Override
   public DNodeDetails details(String dnode) {
     try {
-      return connections.get(dnode).get("/status", DNodeDetails.class);
+      return connections.toDNode(dnode, TIMEOUT).get("/status", DNodeDetails.class);
     } catch (SploutException e) {
       throw new SploutException(
           ErrorCode.UNAVAILABLE,
@@ -71,8 +58,7 @@ final class DNodeHttpClient implements DNodeDirectory, UploadRelay {
                 QNodeConnection.segment(dnode),
                 piece.size(),
                 piece.offset());
-    return qnodes
-        .get(new Login(qnode, token))
+    return connections.toQNode(qnode, token, QNODE_TIMEOUT)
         .postBytes(path, piece.bytes().array(), Receipt.class);
   }
 
@@ -89,7 +75,7 @@ final class DNodeHttpClient implements DNodeDirectory, UploadRelay {
                 piece.offset(),
                 heldByPeer);
     try {
-      return connections.get(dnode).postBytes(path, piece.bytes().array(), Receipt.class);
+      return connections.toDNode(dnode, TIMEOUT).postBytes(path, piece.bytes().array(), Receipt.class);
     } catch (SploutException e) {
       throw new SploutException(
           e.code(),

@@ -17,26 +17,21 @@ import java.time.Duration;
 final class InventoryClient implements Inventories {
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-  private final LoadingCache<String, QNodeConnection> connections;
+  private final NodeConnections connections;
 
-  InventoryClient(Settings settings) {
-    String scheme = Tls.scheme(settings) + "://";
-    String secret = settings.get(Keys.CLUSTER_SECRET).orElse(null);
-    connections =
-        Caffeine.newBuilder()
-            .expireAfterAccess(Duration.ofMinutes(1))
-            .build(dnode -> QNodeConnection.of(scheme + dnode, secret, settings, TIMEOUT));
+  InventoryClient(NodeConnections connections) {
+    this.connections = connections;
   }
 
   @Override
   public Inventory of(String dnode) {
-    return connections.get(dnode).get("/inventory", Inventory.class);
+    return connections.toDNode(dnode, TIMEOUT).get("/inventory", Inventory.class);
   }
 
   @Override
   public VersionDescription description(
       String dnode, String clusterId, String tablespace, long version) {
     String path = "/inventory/" + segment(clusterId) + "/" + segment(tablespace) + "/" + version;
-    return connections.get(dnode).get(path, VersionDescription.class);
+    return connections.toDNode(dnode, TIMEOUT).get(path, VersionDescription.class);
   }
 }

@@ -117,7 +117,8 @@ public final class QNode implements AutoCloseable {
     ClusterGauges.addTo(metrics, control);
     QueryRoutes.addTo(routes, queries);
     PgServer.addTo(http, pgQueries, control::hasView, metrics, settings, budget);
-    DNodeHttpClient dnodes = new DNodeHttpClient(settings);
+    NodeConnections connections = new NodeConnections(settings);
+    DNodeHttpClient dnodes = new DNodeHttpClient(connections);
     DeployRoutes.addTo(routes, control, dnodes, Splout03Shapes::isStrictClient);
     ClusterRoutes.addTo(routes, control, dnodes);
     StatisticsReporter statistics =
@@ -128,7 +129,7 @@ public final class QNode implements AutoCloseable {
         Access.ADMIN,
         exchange -> exchange.json(200, statistics.report(exchange.path("tablespace"))));
     ChangeRoutes.addTo(routes, control, control.controller());
-    new RecoveryRoutes(control, new InventoryClient(settings)).addTo(routes);
+    new RecoveryRoutes(control, new InventoryClient(connections)).addTo(routes);
     Splout03QueryRoutes.addTo(routes, queries);
     Splout03ClusterRoutes.addTo(routes, control, dnodes);
     OpenApi.addTo(routes);

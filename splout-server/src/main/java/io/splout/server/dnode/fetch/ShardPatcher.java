@@ -4,7 +4,6 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.splout.manifest.ShardChanges;
-import io.splout.server.dnode.fetch.ShardFetcher.ProgressListener;
 import io.splout.server.dnode.store.DiskSpace;
 import io.splout.server.sqlite.ShardEditor;
 import java.io.EOFException;

@@ -1,5 +1,7 @@
 package io.splout.server.qnode.check;
 
+import io.splout.server.qnode.statistics.RowCount;
+import io.splout.server.rpc.ShardRequest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.splout.error.ErrorCode;
@@ -30,10 +32,7 @@ final class CheckResults {
     if (columns != 1) {
       return "gave " + columns + " columns." + RULE;
     }
-    int rows = 0;
-    for (ValueReader all = new ValueReader(answer.rows().duplicate()); all.hasNext(); all.skip()) {
-      rows++;
-    }
+    int rows = RowCount.of(answer.rows(), ShardRequest.Encoding.VALUES, columns);
     if (rows != 1) {
       return "gave " + (rows == 0 ? "no row." : rows + " rows.") + RULE;
     }

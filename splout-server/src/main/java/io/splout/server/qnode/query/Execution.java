@@ -109,7 +109,7 @@ final class Execution implements ShardService.Call {
           onSchemaChange.run();
         } else {
           startWhenPrepared(
-              service.prepare(
+              service.compile(
                   query.caller, query.tablespace, query.text, query.dialect, visible.schema()));
         }
         return;
@@ -160,8 +160,13 @@ final class Execution implements ShardService.Call {
     onResult.accept(new QueryResult.Failed(failure.code(), failure.message()));
   }
 
+  /** Returns the failure that a future has wrapped, or the error itself if it is no wrapper. */
+  static Throwable unwrap(Throwable error) {
+    return error instanceof CompletionException && error.getCause() != null ? error.getCause() : error;
+  }
+
   static ShardReply.Failure explain(Throwable error) {
-    Throwable cause = error instanceof CompletionException ? error.getCause() : error;
+    Throwable cause = unwrap(error);
     if (cause instanceof SploutException refusal) {
       return ShardReply.Failure.of(refusal);
     }

@@ -24,7 +24,7 @@ public final class PgErrors {
 
   /** Explains any failure. One that nothing foresaw is logged, and its details are kept back. */
   public static PgError of(Throwable error) {
-    Throwable cause = unwrap(error);
+    Throwable cause = Execution.unwrap(error);
     if (cause instanceof PgError known) {
       return known;
     } else if (cause instanceof SploutException refusal) {
@@ -45,12 +45,6 @@ public final class PgErrors {
     return tagged != null
         ? tagged
         : new PgError(stateOf(code, message), ADVICE_FOR_HTTP.matcher(message).replaceFirst(""));
-  }
-
-  static Throwable unwrap(Throwable error) {
-    return error instanceof CompletionException && error.getCause() != null
-        ? error.getCause()
-        : error;
   }
 
   private static SqlState stateOf(ErrorCode code, String message) {

@@ -103,7 +103,7 @@ public final class PgQueries implements AutoCloseable {
       return done.exceptionallyCompose(
           error ->
               CompletableFuture.failedFuture(
-                  PgErrors.unwrap(error) instanceof TimeoutException
+                  Execution.unwrap(error) instanceof TimeoutException
                       ? QueryCompiler.overloaded()
                       : error));
     } catch (SploutException e) {
@@ -150,7 +150,7 @@ public final class PgQueries implements AutoCloseable {
       return CompletableFuture.completedFuture(keep(key, text, translation, null));
     }
     return service
-        .prepare(caller, key.database, QueryText.of(translation.sql()), Dialect.SQLITE, key.schema)
+        .compile(caller, key.database, QueryText.of(translation.sql()), Dialect.SQLITE, key.schema)
         .thenApply(onShards -> keep(key, text, translation, onShards));
   }
 
@@ -267,7 +267,7 @@ public final class PgQueries implements AutoCloseable {
   }
 
   private static void countFailure(QueryTrace trace, Throwable error) {
-    Throwable cause = PgErrors.unwrap(error);
+    Throwable cause = Execution.unwrap(error);
     ErrorCode unforeseen =
         cause instanceof StackOverflowError ? ErrorCode.SQL_ERROR : ErrorCode.INTERNAL;
     trace.failed(cause instanceof SploutException refusal ? refusal.code() : unforeseen);

@@ -10,8 +10,8 @@ import io.splout.server.sql.syntax.QueryText;
  * A query that a caller is allowed to run, ready to be executed any number of times. It outlives
  * deploys: if the tablespace's schema changes, its next execution compiles it again.
  */
-public final class PreparedQuery {
-  private final QueryService service;
+final class PreparedQuery {
+  
   final Caller caller;
   final String tablespace;
   final Dialect dialect;
@@ -20,14 +20,14 @@ public final class PreparedQuery {
   final CompiledQuery compiled;
 
   PreparedQuery(
-      QueryService service,
+      
       Caller caller,
       String tablespace,
       Dialect dialect,
       QueryText text,
       TablespaceSchema schema,
       CompiledQuery compiled) {
-    this.service = service;
+    
     this.caller = caller;
     this.tablespace = tablespace;
     this.dialect = dialect;
@@ -38,6 +38,6 @@ public final class PreparedQuery {
 
   /** Returns the same query for another caller, who must be allowed to run it as it is. */
   PreparedQuery sentBy(Caller sender) {
-    return new PreparedQuery(service, sender, tablespace, dialect, text, schema, compiled);
+    return new PreparedQuery(sender, tablespace, dialect, text, schema, compiled);
   }
 }

@@ -37,8 +37,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way in for every protocol: {@link #prepare} a query, and then {@linkplain
- * PreparedQuery#execute execute} it. Permissions are checked here, so no protocol can forget them.
+ * Prepares queries and starts an {@link Execution} for each. HTTP calls {@link #query}, and PostgreSQL's protocol comes through {@link PgQueries}. Permissions are checked in this package, so no protocol can forget them.
  */
 public final class QueryService implements AutoCloseable {
   private final Supplier<RoutingTable> routing;
@@ -75,15 +74,7 @@ public final class QueryService implements AutoCloseable {
         "queued.merges", "Queries across shards that wait their turn", crossShard::queued);
   }
 
-  /**
-   * Checks that the caller may run the query, and compiles it. This never blocks or throws. The
-   * future fails with a {@link SploutException} if the query is refused.
-   */
-  public CompletableFuture<PreparedQuery> prepare(
-      Caller caller, String tablespace, String sql, Dialect dialect) {
-    return prepare(caller, tablespace, sql, dialect, this::routeOf);
-  }
-
+  /** Checks that the caller may run the query, and compiles it. This never blocks or throws. The future fails with a {@link SploutException} if the query is refused. */
   private CompletableFuture<PreparedQuery> prepare(
       Caller caller,
       String tablespace,
@@ -94,24 +85,22 @@ public final class QueryService implements AutoCloseable {
       requireReader(caller, tablespace);
       checkSize(sql);
       RoutingTable.Route route = routes.apply(tablespace);
-      return prepare(
-          caller, tablespace, QueryText.of(sql), dialect, visibleRows(caller, route).schema());
+      return compile(caller, tablespace, QueryText.of(sql), dialect, visibleRows(caller, route).schema());
     } catch (RuntimeException e) {
       return CompletableFuture.failedFuture(e);
     }
   }
 
-  /** Compiles a query that has passed the checks for one schema. */
+  /** Compiles a query for one schema. The caller's permission must have been checked. */
   @SuppressWarnings("FutureReturnValueIgnored") // That stage only passes a cancel on.
-  CompletableFuture<PreparedQuery> prepare(
-      Caller caller, String tablespace, QueryText text, Dialect dialect, TablespaceSchema schema) {
+  CompletableFuture<PreparedQuery> compile(Caller caller, String tablespace, QueryText text, Dialect dialect, TablespaceSchema schema) {
     CompletableFuture<CompiledQuery> compiling =
         compiler.compile(caller.name(), text, schema, dialect, System.nanoTime() + timeoutNanos);
     CompletableFuture<PreparedQuery> prepared =
         compiling
             .exceptionally(QueryService::timeoutAsOverload)
             .thenApply(
-                query -> new PreparedQuery(this, caller, tablespace, dialect, text, schema, query));
+                query -> new PreparedQuery(caller, tablespace, dialect, text, schema, query));
     if (!prepared.isDone()) {
       prepared.whenComplete((query, error) -> compiling.cancel(false));
     }
@@ -119,14 +108,13 @@ public final class QueryService implements AutoCloseable {
   }
 
   private static CompiledQuery timeoutAsOverload(Throwable error) {
-    Throwable cause = error instanceof CompletionException ? error.getCause() : error;
+    Throwable cause = Execution.unwrap(error);
     throw new CompletionException(
         cause instanceof TimeoutException ? QueryCompiler.overloaded() : cause);
   }
 
   /**
-   * Prepares a query and executes it once, under one time limit. Like {@link
-   * PreparedQuery#execute}, it never blocks or throws, and gives exactly one result.
+   * Prepares a query and executes it once, under one time limit. It never blocks or throws, and gives exactly one result.
    */
   public ShardService.Call query(
       Caller caller,
@@ -145,7 +133,7 @@ public final class QueryService implements AutoCloseable {
     }
     Execution execution =
         newExecution(caller, tablespace, sql, arguments, permit.releasedBefore(onResult));
-    execution.startWhenPrepared(prepare(caller, tablespace, sql, dialect));
+    execution.startWhenPrepared(prepare(caller, tablespace, sql, dialect, this::routeOf));
     return execution;
   }
 
@@ -169,7 +157,7 @@ public final class QueryService implements AutoCloseable {
     return execution;
   }
 
-  Execution newExecution(
+  private Execution newExecution(
       Caller caller,
       String tablespace,
       String sql,

@@ -31,10 +31,7 @@ public final class RoutingTables {
    */
   public static Set<String> dnodes(ClusterView view) {
     Set<String> names = new HashSet<>(view.dnodeNames());
-    view.catalog()
-        .versions()
-        .flatMap(version -> version.placement().copies().values().stream())
-        .forEach(copies -> copies.forEach(copy -> names.add(copy.dnode())));
+    view.catalog().versions().forEach(version -> names.addAll(version.placement().dnodes()));
     return names;
   }
 

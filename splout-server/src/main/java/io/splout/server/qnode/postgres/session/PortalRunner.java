@@ -27,7 +27,7 @@ final class PortalRunner {
 
   private final SessionQueries queries;
   private final Transaction transaction;
-  private final PreparedStatements statements;
+  private final PrepareCommands prepareCommands;
   private final Portals portals;
   private final SessionCommands commands;
   private final Steps steps;
@@ -44,12 +44,12 @@ final class PortalRunner {
       Outbox out) {
     this.queries = queries;
     this.transaction = transaction;
-    this.statements = statements;
     this.portals = portals;
     this.steps = steps;
     this.out = out;
     replies = new Replies(out);
     dataRows = new DataRows(out);
+    prepareCommands = new PrepareCommands(queries, statements, replies);
     commands = new SessionCommands(transaction, statements, portals, replies);
   }
 
@@ -92,7 +92,7 @@ final class PortalRunner {
     if (command instanceof Command.Query) {
       return statement.columns;
     } else if (command instanceof Command.Execute execute) {
-      return columnsOf(target(execute));
+      return columnsOf(prepareCommands.target(execute));
     } else if (command instanceof Command.Fetch fetch) {
       return fetch.move() ? null : portals.get(fetch.cursor()).columns;
     }
@@ -123,7 +123,7 @@ final class PortalRunner {
     } else {
       portal.started = true;
       if (command instanceof Command.Prepare prepare) {
-        prepareByName(prepare, sql);
+        prepareCommands.prepare(prepare, sql);
       } else if (command instanceof Command.Declare declare) {
         declare(declare, portal, alone);
       } else if (command instanceof Command.Fetch move) {
@@ -146,9 +146,9 @@ final class PortalRunner {
     if (command instanceof Command.Query || command instanceof Command.Declare) {
       queries.run(portal.statement, portal.parameters, fill);
     } else if (command instanceof Command.Execute execute) {
-      Prepared target = target(execute);
+      Prepared target = prepareCommands.target(execute);
       requireColumns(portal, target.columns);
-      evaluate(execute, target, values -> queries.run(target, values, fill));
+      prepareCommands.evaluateArguments(execute, target, values -> queries.run(target, values, fill));
     } else if (command instanceof Command.Fetch fetch) {
       fetch(
           fetch,
@@ -227,96 +227,10 @@ final class PortalRunner {
     }
   }
 
-  /** The translator reads the types' names, as it does in any cast. */
-  private void prepareByName(Command.Prepare prepare, @Nullable String sql) {
-    Consumer<List<PgType>> withTypes =
-        types ->
-            queries.prepare(
-                prepare.query(),
-                sql,
-                types,
-                statement -> {
-                  statements.add(prepare.name(), statement, prepare.query().sql().length());
-                  replies.commandComplete("PREPARE");
-                });
-    if (prepare.types().isEmpty()) {
-      withTypes.accept(List.of());
-    } else {
-      prepareCasts(
-          Collections.nCopies(prepare.types().size(), "NULL"),
-          prepare.types(),
-          casts ->
-              withTypes.accept(
-                  Objects.requireNonNull(casts.columns).stream().map(PgColumn::type).toList()));
-    }
-  }
-
-  /** Finds the values of an EXECUTE's arguments, with a query of their own. */
-  private void evaluate(
-      Command.Execute execute, Prepared target, Consumer<List<@Nullable Object>> then) {
-    List<PgType> types = target.parameterTypes;
-    if (types.size() != execute.arguments().size()) {
-      throw new PgError(
-          SqlState.SYNTAX_ERROR,
-          "wrong number of parameters for prepared statement \"%.100s\"".formatted(execute.name()));
-    } else if (types.stream().anyMatch(type -> type.sqlName().startsWith("reg"))) {
-      // A result gives such a value as its name, whereas a parameter must be its number.
-      throw PgError.unsupported("EXECUTE with a parameter of a type such as regclass", -1);
-    } else if (types.isEmpty()) {
-      then.accept(List.of());
-      return;
-    }
-    Consumer<Rows> read =
-        rows -> {
-          ValueReader row = rows.next();
-          if (row == null) {
-            throw PgError.unsupported("an argument of EXECUTE that gives no value", -1);
-          }
-          List<@Nullable Object> values = new ArrayList<>();
-          types.forEach(type -> values.add(DataRows.read(row)));
-          then.accept(values);
-        };
-    prepareCasts(
-        execute.arguments(),
-        types.stream().map(PgType::sqlName).toList(),
-        casts -> queries.run(casts, List.of(), read));
-  }
-
-  private void prepareCasts(List<String> values, List<String> types, Consumer<Prepared> then) {
-    StringJoiner sql = new StringJoiner(", ", "SELECT ", "");
-    for (int i = 0; i < values.size(); i++) {
-      sql.add("CAST((" + values.get(i) + ") AS " + types.get(i) + ")");
-    }
-    queries.prepare(
-        new Command.Query(sql.toString(), 0),
-        null,
-        List.of(),
-        casts -> {
-          requireNoParameters(casts);
-          then.accept(casts);
-        });
-  }
-
-  private Prepared target(Command.Execute execute) {
-    Prepared target = statements.get(execute.name()).statement();
-    if (!(target.command instanceof Command.Query)) {
-      throw PgError.unsupported("EXECUTE of a statement that is not a query", -1);
-    }
-    return target;
-  }
-
   /** What a name stands for can change between a portal's Bind and its Execute. */
   private static void requireColumns(Portal portal, @Nullable List<PgColumn> columns) {
     if (!Objects.equals(portal.columns, columns)) {
       throw new PgError(SqlState.FEATURE_NOT_SUPPORTED, Replies.RESULT_TYPE_CHANGED);
-    }
-  }
-
-  static void requireNoParameters(Prepared statement) {
-    if (!statement.parameterTypes.isEmpty()) {
-      throw new PgError(
-          SqlState.UNDEFINED_PARAMETER,
-          "there is no parameter $" + statement.parameterTypes.size());
     }
   }
 

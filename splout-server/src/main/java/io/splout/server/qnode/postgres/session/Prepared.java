@@ -1,5 +1,7 @@
 package io.splout.server.qnode.postgres.session;
 
+import io.splout.server.sql.postgres.value.PgError;
+import io.splout.server.sql.postgres.value.SqlState;
 import io.splout.server.qnode.postgres.command.Command;
 import io.splout.server.qnode.postgres.wire.Formats;
 import io.splout.server.qnode.postgres.wire.Replies;
@@ -57,6 +59,12 @@ final class Prepared {
 
   void setTranslated(@Nullable PgQuery query) {
     translated = query == null ? null : new WeakReference<>(query);
+  }
+
+  void requireNoParameters() {
+    if (!parameterTypes.isEmpty()) {
+      throw new PgError(SqlState.UNDEFINED_PARAMETER, "there is no parameter $" + parameterTypes.size());
+    }
   }
 
   /** Sends the description of its {@link #columns}, whose bytes are kept for the next time. */

@@ -164,7 +164,7 @@ public final class Session implements AutoCloseable {
         sql,
         List.of(),
         statement -> {
-          PortalRunner.requireNoParameters(statement);
+          statement.requireNoParameters();
           List<PgColumn> columns = runner.columnsOf(statement);
           // Only a cursor that was declared BINARY gives binary values in a simple query.
           boolean binary =

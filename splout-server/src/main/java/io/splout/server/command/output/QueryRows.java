@@ -1,4 +1,4 @@
-package io.splout.server.command;
+package io.splout.server.command.output;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.splout.client.Result;
@@ -10,8 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A query's result with each value turned into text, ready to print. Numbers keep every digit. */
-record QueryRows(List<String> columns, Iterable<List<Cell>> rows) {
-  enum CellKind {
+public record QueryRows(List<String> columns, Iterable<List<Cell>> rows) {
+  public enum CellKind {
     NULL,
     NUMBER,
     TEXT,
@@ -19,10 +19,10 @@ record QueryRows(List<String> columns, Iterable<List<Cell>> rows) {
   }
 
   /** One value. The text of a blob is its base64, and the text of a NULL is empty. */
-  record Cell(CellKind kind, String text) {}
+  public record Cell(CellKind kind, String text) {}
 
   /** Turns each row into text as it is read, so that a large result is not held in memory twice. */
-  static QueryRows of(Result result) {
+  public static QueryRows of(Result result) {
     return new QueryRows(
         result.columns(), () -> result.rows().stream().map(QueryRows::cells).iterator());
   }
