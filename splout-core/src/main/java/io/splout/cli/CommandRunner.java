@@ -17,7 +17,7 @@ public final class CommandRunner {
 
   private CommandRunner() {}
 
-  /** A command line on the standard streams. Results go to its out, and progress to its err. */
+  /** Returns a command line that writes results to standard output, and progress to standard error. */
   public static CommandLine commandLine(Object command) {
     return new CommandLine(command)
         .setOut(writer(System.out))

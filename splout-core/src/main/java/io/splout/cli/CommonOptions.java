@@ -26,12 +26,12 @@ public final class CommonOptions {
     return verbose;
   }
 
-  /** The settings of a command that has no other use for {@code -D}: unknown keys are refused. */
+  /** Loads the settings, and refuses any {@code -D} key that is not one of them. */
   public Settings settings() {
     return load(definitions);
   }
 
-  /** The settings of a command that passes {@link #hadoopDefinitions} on. */
+  /** Loads the settings for a command that passes {@link #hadoopDefinitions} on to Hadoop. */
   public Settings settingsBesideHadoop() {
     Map<String, String> ours = new LinkedHashMap<>(definitions);
     ours.keySet().removeIf(key -> !Settings.isKnown(key));

@@ -18,7 +18,7 @@ import picocli.CommandLine.Spec;
     description = "Prints a script that completes commands and flags.",
     footer = "Load it with: source <(splout completion bash)")
 public final class Completion implements Callable<Integer> {
-  /** One script serves both: it sets up zsh's emulation of bash when it finds itself there. */
+  /** One script serves both shells: it sets up zsh's emulation of bash when it finds itself there. */
   enum Shell {
     bash,
     zsh
@@ -37,13 +37,13 @@ public final class Completion implements Callable<Integer> {
 
   private Completion() {}
 
-  /** Takes the two sides' entry points, which this module cannot see, and then the user's words. */
+  /** Takes the names of the main classes of the server and of the Hadoop tools, which this module cannot import, and then the user's arguments. */
   public static void main(String[] args) throws ClassNotFoundException {
     CommandSpec splout = withFlags("splout", "--help", "--version");
     for (String entryPoint : List.of(args[0], args[1])) {
       new CommandLine(Class.forName(entryPoint)).getSubcommands().forEach(splout::addSubcommand);
     }
-    // Pig and a shell script parse these two.
+    // picocli does not know these two commands, since Pig and a shell script parse them.
     splout.addSubcommand("pig", withFlags("pig", "-p", "-e", "-c", "-x", "--verbose", "--help"));
     CommandSpec connector = withFlags("connector", "--help");
     for (String action : List.of("add", "remove", "list")) {

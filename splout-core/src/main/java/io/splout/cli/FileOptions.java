@@ -10,7 +10,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.Spec;
 
-/** What a user may say of a file in place of the guess, as a picocli mixin. Null is "guess". */
+/** The options that describe an input file, as a picocli mixin. An option that is null is guessed from the file. */
 public final class FileOptions {
   @Option(
       names = {"-k", "--key"},
@@ -125,7 +125,7 @@ public final class FileOptions {
     return copy;
   }
 
-  /** Those of these flags that were given, for handing on to another command. */
+  /** Returns the options that the user gave, as arguments for another command. */
   public List<String> words(ParseResult parsed) {
     List<String> words = new ArrayList<>();
     for (OptionSpec option : own.options()) {

@@ -32,17 +32,17 @@ public final class QNodeOptions {
     return !urls.isEmpty();
   }
 
-  /** Those of {@code -q}, or else the QNode that the settings describe. */
+  /** Returns the URLs given with {@code -q}, or else that of the QNode in the settings. */
   public List<String> urls(Settings settings) {
     return given() ? List.copyOf(urls) : List.of(QNodeConnection.urlOf(settings));
   }
 
-  /** A client that outwaits the slowest query that the settings allow. */
+  /** Returns a client whose timeouts are longer than the slowest query that the settings allow. */
   public SploutClient client(Settings settings) {
     return client(settings, token());
   }
 
-  /** Returns such a client that sends another token than the user's. */
+  /** Returns such a client, which sends this token in place of the user's. */
   public SploutClient client(Settings settings, @Nullable String bearer) {
     Duration attempt = Duration.ofMillis(settings.get(Keys.MAX_QUERY_MILLIS)).plusSeconds(5);
     SploutClient.Builder client = SploutClient.builder(urls(settings));

@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Polls a deploy to its end. Its state is the cluster's, so any QNode can tell of it. */
+/** Polls a deploy until it ends. Its state is kept in ZooKeeper, so any QNode can answer. */
 final class DeployWatch {
   private static final long FIRST_PAUSE_MILLIS = 10;
   private static final long LONGEST_PAUSE_MILLIS = 250;
@@ -47,13 +47,13 @@ final class DeployWatch {
     }
   }
 
-  /** Null while no QNode answers and patience lasts. */
+  /** Returns the deploy's status, or null if no QNode answers. It throws once none has answered for too long. */
   private @Nullable DeployStatus poll(long version, long lastHeard) {
     String path = "/api/deploy/" + version;
     try {
       return qnodes.read(qnode -> qnode.get(path, DeployStatus.class));
     } catch (SploutException e) {
-      if (!Failover.isPassing(e)) {
+      if (!Failover.isTransient(e)) {
         throw e;
       }
       if (System.nanoTime() - lastHeard < patience.toNanos()) {

@@ -28,20 +28,20 @@ final class Failover {
     this.avoidFor = avoidFor;
   }
 
-  /** Whether the failure is the QNode's, so that another, or the same one later, may do better. */
-  static boolean isPassing(SploutException failure) {
+  /** Returns whether the request may succeed on another QNode, or on the same one later. */
+  static boolean isTransient(SploutException failure) {
     return failure.code() == ErrorCode.UNAVAILABLE || failure.code() == ErrorCode.OVERLOADED;
   }
 
   /**
-   * For a request that does no harm when it runs twice. An answer that may be out of date is
+   * Sends a request that does no harm when it runs twice. An answer that may be out of date is
    * returned only if no other QNode gives a fresh one.
    */
   <T> T read(Function<QNodeConnection, T> request) {
     return run(request, false);
   }
 
-  /** For a request that must run at most once: it moves on only if it surely had no effect. */
+  /** Sends a request that must run at most once. The next QNode is tried only if the request certainly had no effect. */
   <T> T change(Function<QNodeConnection, T> request) {
     return run(request, true);
   }
@@ -75,7 +75,7 @@ final class Failover {
         failedAtNanos.put(qnode.url(), System.nanoTime());
         staleAnswer = staleAnswer == null ? answer : staleAnswer;
       } catch (SploutException e) {
-        if (!isPassing(e)) {
+        if (!isTransient(e)) {
           throw e;
         }
         failedAtNanos.put(qnode.url(), System.nanoTime());

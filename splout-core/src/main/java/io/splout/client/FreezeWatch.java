@@ -27,8 +27,7 @@ record FreezeWatch(HttpClient http, CompletableFuture<?> answer, long deadlineNa
   }
 
   /**
-   * Waits until the answer or the deadline comes, unless the QNode is silent first while a spare is
-   * ready. With no such spare, to wait is the best hope.
+   * Returns true as soon as the QNode ignores a health check while one of the spare QNodes is ready. It returns false when the answer or the deadline comes first, and at once if there are no spares.
    */
   boolean findsFrozen(String url, List<String> spares) throws InterruptedException {
     while (!spares.isEmpty()) {

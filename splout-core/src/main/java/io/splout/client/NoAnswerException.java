@@ -4,7 +4,7 @@ import io.splout.error.ErrorCode;
 import io.splout.error.SploutException;
 import org.jspecify.annotations.Nullable;
 
-/** No QNode's answer came back, so unless the request never left, what it did is unknown. */
+/** A QNode gave no answer. Unless the request was never sent, it may have taken effect. */
 final class NoAnswerException extends SploutException {
   private static final long serialVersionUID = 1;
 

@@ -39,7 +39,7 @@ import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
-/** JSON requests to one QNode. Every failure is a {@link SploutException}. Threads may share it. */
+/** Sends HTTP requests to one QNode, and reads its JSON answers. Every failure is a {@link SploutException}. Threads may share it. */
 public final class QNodeConnection {
   static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
   private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(2);
@@ -83,7 +83,7 @@ public final class QNodeConnection {
     }
   }
 
-  /** Sends the token, and trusts what the settings do. It owns threads: keep it and reuse it. */
+  /** Returns a connection that sends the token, and trusts the certificates that the settings name. It owns threads, so keep it and reuse it. */
   public static QNodeConnection of(
       String url, @Nullable String token, Settings settings, Duration timeout) {
     SSLContext tls = Trust.isConfigured(settings) ? Trust.context(settings) : null;
@@ -97,7 +97,7 @@ public final class QNodeConnection {
             .connectTimeout(connectTimeout)
             .executor(Executors.newCachedThreadPool(QNodeConnection::daemon));
     if (urls.stream().allMatch(url -> url.startsWith("http://"))) {
-      // The client would otherwise load every cipher and certificate, which outlasts a command.
+      // The client would otherwise load every cipher and certificate, which takes longer than the rest of a command.
       SSLContext unusable = new SSLContext(null, null, "none") {};
       return http.sslContext(unusable).sslParameters(new SSLParameters()).build();
     }
@@ -132,9 +132,9 @@ public final class QNodeConnection {
   }
 
   /**
-   * The same connection with another limit on each whole request.
+   * Returns the same connection with another time limit on each request.
    *
-   * @param spares the URLs of the QNodes for which it gives up early if this one is frozen
+   * @param spares the URLs of other QNodes. If this one is frozen and one of them is ready, a request fails early.
    * @param onStale runs when the QNode says that its answer may be out of date
    */
   QNodeConnection within(Duration limit, List<String> spares, Runnable onStale) {
@@ -170,7 +170,7 @@ public final class QNodeConnection {
   }
 
   /**
-   * The path begins with a slash and is already escaped. An answer of {@code null} is not found.
+   * Reads a path, which begins with a slash and is already escaped. An answer of {@code null} throws {@link ErrorCode#NOT_FOUND}.
    */
   public <T> T get(String path, Class<T> type) {
     return send(HttpRequest.newBuilder(URI.create(url + path)), type);

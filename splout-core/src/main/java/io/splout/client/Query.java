@@ -44,7 +44,7 @@ public final class Query {
     return with("key", key);
   }
 
-  /** In place of a key: a shard's number, or {@code random}. */
+  /** Runs it on the shard with this number, or on any shard for {@code random}. Give no key then. */
   public Query partition(String partition) {
     return with("partition", JSON.textNode(partition));
   }
@@ -111,7 +111,7 @@ public final class Query {
       return JSON.objectNode().put("base64", bytes.clone());
     }
     if (value instanceof Double || value instanceof Float) {
-      // By way of its text, so that 5.3f is 5.3, as generate stores it.
+      // The value goes through its text, so that 5.3f is 5.3, as generate stores it.
       return real(Double.parseDouble(value.toString()));
     }
     if (value instanceof Long

@@ -31,7 +31,7 @@ public final class Row {
     this.values = values;
   }
 
-  /** Each is a {@code Long}, {@code Double}, {@code String}, {@code byte[]} or null. */
+  /** Returns the values, each of which is a {@code Long}, {@code Double}, {@code String}, {@code byte[]} or null. */
   public List<@Nullable Object> values() {
     return values;
   }
@@ -72,7 +72,7 @@ public final class Row {
     return get(column) == null;
   }
 
-  /** Refuses NULL, which {@link #isNull} tells of. */
+  /** Refuses NULL. Ask {@link #isNull} first if the column may hold one. */
   public long getLong(int index) {
     return typed(index, Long.class, "an integer");
   }

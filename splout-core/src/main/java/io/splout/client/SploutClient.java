@@ -59,13 +59,13 @@ public final class SploutClient {
     return post("/api/deploy", tablespaces, DeployStarted.class).version();
   }
 
-  /** Waits as {@link #deploy} does. {@code onProgress} hears of each poll while the deploy runs. */
+  /** Waits as {@link #deploy} does. {@code onProgress} gets the status at each poll while the deploy runs. */
   public DeployStatus awaitDeploy(long version, Consumer<DeployStatus> onProgress) {
     return deploys.await(version, onProgress);
   }
 
   /**
-   * The same, for a deploy whose requests set {@code upload}: meanwhile it sends the shards that
+   * Waits for a deploy whose requests set {@code upload}. Meanwhile it sends the shards that
    * the DNodes cannot get, and the result's message says why. If one cannot be sent, it cancels the
    * deploy and throws.
    */
@@ -126,7 +126,7 @@ public final class SploutClient {
       return this;
     }
 
-    /** What https trusts, in place of the JVM's certificates. See {@link Trust}. */
+    /** Sets the certificates that HTTPS trusts, in place of the JVM's. See {@link Trust}. */
     public Builder sslContext(SSLContext sslContext) {
       this.sslContext = sslContext;
       return this;
@@ -139,7 +139,7 @@ public final class SploutClient {
     }
 
     /**
-     * How long an answer is waited for while another QNode is left. A frozen one is left sooner.
+     * How long to wait for one QNode's answer while there is another to try. The client moves on sooner from a QNode that is frozen.
      */
     public Builder attemptTimeout(Duration attemptTimeout) {
       this.attemptTimeout = positive(attemptTimeout);

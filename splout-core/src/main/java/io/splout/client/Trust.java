@@ -13,7 +13,7 @@ import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
-/** Which servers a client believes. */
+/** Chooses the certificates that a client trusts over TLS. */
 public final class Trust {
   private Trust() {}
 
@@ -27,9 +27,9 @@ public final class Trust {
    * Trusts {@code tls.truststore}, else the certificates in {@code tls.keystore}, else the JVM's.
    */
   public static SSLContext context(Settings settings) {
-    boolean apart = settings.get(Keys.TLS_TRUSTSTORE).isPresent();
-    Setting<Optional<String>> store = apart ? Keys.TLS_TRUSTSTORE : Keys.TLS_KEYSTORE;
-    Setting<String> password = apart ? Keys.TLS_TRUSTSTORE_PASSWORD : Keys.TLS_KEYSTORE_PASSWORD;
+    boolean hasTruststore = settings.get(Keys.TLS_TRUSTSTORE).isPresent();
+    Setting<Optional<String>> store = hasTruststore ? Keys.TLS_TRUSTSTORE : Keys.TLS_KEYSTORE;
+    Setting<String> password = hasTruststore ? Keys.TLS_TRUSTSTORE_PASSWORD : Keys.TLS_KEYSTORE_PASSWORD;
     Optional<String> file = settings.get(store);
     try {
       if (file.isEmpty()) {

@@ -67,7 +67,7 @@ final class Uploader implements AutoCloseable {
     }
   }
 
-  /** An outage does not matter if the DNode is no longer asked for, or gets shards another way. */
+  /** Fails the upload if a DNode's outage has lasted too long. An outage is forgotten once the DNode needs no upload, or gets shards another way. */
   private void judgeOutages(DeployStatus status) {
     long now = System.nanoTime();
     // A long wait for this status means that the QNodes were away, which is not a DNode's outage.
@@ -95,7 +95,7 @@ final class Uploader implements AutoCloseable {
         });
   }
 
-  /** The deploy's last status, with a word on each tablespace that had to be uploaded. */
+  /** Returns the deploy's last status, with a sentence added for each tablespace that had to be uploaded. */
   DeployStatus explain(DeployStatus ended) {
     StringBuilder message = new StringBuilder(ended.message());
     for (DeployUpload upload : firstOfTablespace.values()) {
@@ -115,7 +115,7 @@ final class Uploader implements AutoCloseable {
         ended.bytesSent());
   }
 
-  /** Why a shard cannot be sent, however often it is tried. */
+  /** Returns the failure that further tries cannot mend, or null if there is none. */
   @Nullable SploutException failure() {
     return failure;
   }
@@ -128,7 +128,7 @@ final class Uploader implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } catch (IOException | RuntimeException e) {
-      if (e instanceof SploutException known && Failover.isPassing(known)) {
+      if (e instanceof SploutException known && Failover.isTransient(known)) {
         outages.merge(
             upload.dnode(),
             new Outage(System.nanoTime(), known),

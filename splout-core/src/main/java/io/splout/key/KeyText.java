@@ -10,8 +10,7 @@ public final class KeyText {
   private KeyText() {}
 
   /**
-   * Concatenates the fields' texts. One value for a key of several fields is already concatenated,
-   * and is taken as it is. So are all values when {@code types} is empty, which means not known.
+   * Concatenates the fields' texts. A single value for a key of several fields counts as already concatenated. If {@code types} is empty, the types are not known, and every value is taken as text.
    *
    * @throws SploutException with {@link ErrorCode#BAD_KEY} if the values do not fit the types
    */

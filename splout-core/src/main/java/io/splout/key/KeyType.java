@@ -20,7 +20,7 @@ public enum KeyType {
   /** Longer text is not parsed as a number: the cost grows with the square of its length. */
   private static final int LONGEST_NUMBER = 100;
 
-  /** Empty for the column types that cannot be part of a key. */
+  /** Returns a column's type as a key, or nothing if such a column cannot be part of a key. */
   public static Optional<KeyType> of(ColumnType type) {
     return switch (type) {
       case INT, LONG -> Optional.of(INTEGER);
@@ -30,7 +30,7 @@ public enum KeyType {
     };
   }
 
-  /** One field's text. Null is empty; for an integer, 7, "007" and 7.0 are all "7". */
+  /** Returns one field's text. Null gives the empty text. For an integer, 7, "007" and 7.0 are all "7". */
   String text(@Nullable Object value) {
     String text = value == null ? "" : value.toString();
     if (this == STRING || value instanceof Long || text.isEmpty()) {

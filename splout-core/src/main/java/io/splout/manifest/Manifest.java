@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
  * A tablespace folder's description of itself: {@code manifest.json}. It holds no time or path, so
  * the same input gives the same manifest.
  *
- * @param partitionMapSha256 of the {@code partition-map} file that belongs with these shards
+ * @param partitionMapSha256 the checksum of the {@code partition-map} file that belongs with these shards
  * @param views those that every shard has; the property is optional in JSON
  * @param checks what must hold of this version before it goes live
- * @param definitionSha256 of all in the descriptor that shapes the shards, so that an update can
+ * @param definitionSha256 the checksum of the descriptor's parts that shape the shards, so that an update can
  *     tell whether it was given the same one. It is null in format 1.
  * @param updatedRows how many rows of partitioned tables updates have added or removed since the
  *     last full build
@@ -78,7 +78,7 @@ public record Manifest(
    * @param proven whether the rows certainly lie where {@code replicated} and {@code
    *     partitionFields} say: plain columns decided it, and no statement could have changed it
    * @param indexes as a descriptor spells them, such as {@code "a, c desc"}, automatic ones too
-   * @param rows read from the inputs; a replicated row counts once
+   * @param rows how many rows were read from the inputs. A replicated row counts once.
    * @param timestamps the form of each timestamp column, by its declared name. A column is left out
    *     if its form is not known, and may then hold any value.
    * @param search the columns that its {@link SearchTable} indexes; the property is optional in
@@ -187,8 +187,8 @@ public record Manifest(
   }
 
   /**
-   * @param rows of partitioned tables
-   * @param sha256 of the shard's file, in lower-case hexadecimal
+   * @param rows how many rows of partitioned tables it holds
+   * @param sha256 the checksum of the shard's file, in lower-case hexadecimal
    * @param changes how to make this file from an earlier one, or null if it must be copied whole
    */
   public record Shard(
@@ -228,8 +228,8 @@ public record Manifest(
   /**
    * The {@linkplain ShardChanges file of changes} that an update left beside a shard.
    *
-   * @param baseSha256 of the shard's earlier file, to which the changes apply
-   * @param sha256 of the file of changes
+   * @param baseSha256 the checksum of the shard's earlier file, to which the changes apply
+   * @param sha256 the checksum of the file of changes
    */
   public record Changes(String baseSha256, long bytes, String sha256) {
     public Changes {

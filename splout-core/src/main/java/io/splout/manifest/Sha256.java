@@ -6,7 +6,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
-/** Checksums as a manifest spells them. */
+/** Computes SHA-256 checksums, in the lower-case hexadecimal that a manifest uses. */
 public final class Sha256 {
   private Sha256() {}
 

@@ -10,7 +10,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a tablespace folder says of itself, on whatever file system it lies.
+ * The partition map, manifest and init statements of a tablespace folder on any file system.
  *
  * @param manifest null for a folder of Splout 0.3
  */
@@ -20,11 +20,11 @@ public record TablespaceFolder(
   /** The small files at the top of a folder. */
   @FunctionalInterface
   public interface SmallFiles {
-    /** Empty if there is no such file. */
+    /** Returns the file's bytes, or nothing if there is no such file. */
     Optional<byte[]> read(String name) throws IOException;
   }
 
-  /** Empty if the folder has no partition map. Refuses one that is only partly there. */
+  /** Reads a folder, or returns nothing if it has no partition map. It refuses a folder that is incomplete. */
   public static Optional<TablespaceFolder> read(String folder, SmallFiles files)
       throws IOException {
     byte[] map = files.read(TablespaceLayout.PARTITION_MAP).orElse(null);

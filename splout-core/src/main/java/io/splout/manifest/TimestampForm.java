@@ -5,7 +5,7 @@ import java.util.Locale;
 
 /**
  * How all the values of a timestamp column are spelled. Every value is ISO text with seconds, a
- * year of four digits, and a fraction only if it is not zero, written without trailing zeros. The
+ * year of four digits, and a fraction only if it is not zero. {@link io.splout.schema.TimestampText} writes that text. The
  * form tells a QNode whether the order of that text is also the order in time.
  */
 public enum TimestampForm {
@@ -20,7 +20,7 @@ public enum TimestampForm {
 
   /**
    * Every value ends in {@code Z} and some have a fraction. As text, {@code 09:30:00Z} comes after
-   * {@code 09:30:00.5Z}, so the values are in time order only once the {@code Z} is removed.
+   * {@code 09:30:00.500Z}, so the values are in time order only once the {@code Z} is removed.
    */
   UTC;
 

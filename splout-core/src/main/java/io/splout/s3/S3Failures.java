@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** Plain words for what S3 refused. The connector's exceptions are known here only by name. */
+/** Explains a failure of S3 in plain words. The connector is optional, so its exceptions are matched by name. */
 public final class S3Failures {
   private S3Failures() {}
 

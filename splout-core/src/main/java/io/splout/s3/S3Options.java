@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The properties that Splout adds to those of Hadoop's S3 file system.
  *
- * @param chosen a property's value if a user or a site has set it, which Hadoop's defaults are not
+ * @param chosen gives a property's value if a user or a site file has set it, and null if it has only Hadoop's default
  */
 public record S3Options(
     Function<String, @Nullable String> chosen, Map<String, String> environment, Properties jvm) {
   public static final String ENDPOINT = "fs.s3a.endpoint";
 
-  /** Two tries in place of about fifty. Hadoop accepts no timeout under 15 s. */
+  /** These make two tries in place of about fifty. Hadoop accepts no timeout under 15 s. */
   private static final Map<String, String> IMPATIENT =
       Map.of(
           "fs.s3a.attempts.maximum", "0",
@@ -29,7 +29,7 @@ public record S3Options(
     return new S3Options(chosen, System.getenv(), System.getProperties());
   }
 
-  /** The JVM's {@code fs.s3a} properties, and for what nobody chose, AWS's own variables. */
+  /** Returns the properties for connecting. The JVM's {@code fs.s3a} properties come first, and AWS's environment variables fill in what nobody has set. */
   public Map<String, String> connection() {
     Map<String, String> options = new HashMap<>();
     variable("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL")
@@ -52,7 +52,7 @@ public record S3Options(
     return options;
   }
 
-  /** For a caller that would rather hear of a failure than wait it out. */
+  /** Returns the properties that make a request fail quickly, apart from those that the user has set. */
   public Map<String, String> impatience() {
     Map<String, String> options = new HashMap<>(IMPATIENT);
     options.keySet().removeIf(key -> value(key).isPresent());

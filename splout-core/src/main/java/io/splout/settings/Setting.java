@@ -16,12 +16,12 @@ public record Setting<T>(String key, String defaultText, Function<String, T> par
     return new Setting<>(key, defaultText, Function.identity());
   }
 
-  /** Unset unless the user gives it. */
+  /** Makes a setting that has no default. */
   static Setting<Optional<String>> optional(String key) {
     return new Setting<>(key, "", text -> text.isEmpty() ? Optional.empty() : Optional.of(text));
   }
 
-  /** Items with commas between them. */
+  /** Makes a setting whose items have commas between them. */
   static Setting<List<String>> list(String key) {
     return new Setting<>(
         key,

@@ -6,11 +6,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The answer to {@code GET /api/tablespace/{tablespace}/details}. Whoever may query the tablespace
- * may see it, so it names no folder. Without a manifest, {@code keyTypes} and {@code tables} are
+ * The answer to {@code GET /api/tablespace/{tablespace}/details}. Whoever may read the whole tablespace may see it, so it names no folder. Without a manifest, {@code keyTypes} and {@code tables} are
  * empty, and every {@code rows} is null.
  *
- * @param version the current one, which all but {@code versions} describe
+ * @param version the current version, which every field but {@code versions} describes
  * @param shards in the order of their keys
  * @param versions the kept ones, the newest first
  */
@@ -25,7 +24,7 @@ public record TablespaceDetails(
 
   /**
    * @param ranges one, unless a partition map from elsewhere gives the shard several
-   * @param rows of partitioned tables
+   * @param rows how many rows of partitioned tables it holds
    */
   public record Shard(
       int shard, List<Range> ranges, @Nullable Long rows, long bytes, List<Copy> copies) {}

@@ -87,7 +87,7 @@ public record Contents(
     return tableFiles().values().stream().mapToLong(ShardFile::bytes).sum();
   }
 
-  /** Returns what is known of a shard's or a table's file. That is nothing if there is none. */
+  /** Returns a shard's or a table's file, or {@link ShardFile#UNKNOWN} if the version lacks it. */
   public ShardFile file(ShardId id) {
     return (id.namesTableFile() ? tableFiles() : shards)
         .getOrDefault(id.shard(), ShardFile.UNKNOWN);

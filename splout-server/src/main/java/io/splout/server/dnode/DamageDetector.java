@@ -34,7 +34,7 @@ import org.slf4j.LoggerFactory;
 final class DamageDetector implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(DamageDetector.class);
   private static final Duration TICK = Duration.ofMillis(200);
-  private static final int GLANCES_PER_TICK = 100;
+  private static final int SIZE_CHECKS_PER_TICK = 100;
   private static final long CLEARED_NANOS = Duration.ofSeconds(30).toNanos();
 
   /**
@@ -75,7 +75,7 @@ final class DamageDetector implements AutoCloseable {
     if (!round.hasNext()) {
       round = servedShards.all().iterator();
     }
-    for (int i = 0; i < GLANCES_PER_TICK && round.hasNext(); i++) {
+    for (int i = 0; i < SIZE_CHECKS_PER_TICK && round.hasNext(); i++) {
       StoredShard shard = round.next();
       if (shard.file().toFile().length() != shard.bytes()) {
         examine(shard, new RateLimiter(0));

@@ -39,7 +39,7 @@ final class FetchScheduler implements AutoCloseable {
   private final ServedShards servedShards;
   private final Runnable onEnd;
   private final ExecutorService workers;
-  private final Map<ShardId, Fetch> fetches = new ConcurrentHashMap<>();
+  private final Map<ShardId, FetchState> fetches = new ConcurrentHashMap<>();
   private final AtomicLong workDone = new AtomicLong();
 
   /**
@@ -62,7 +62,7 @@ final class FetchScheduler implements AutoCloseable {
    */
   void schedule(List<FetchTask> missing) {
     Set<ShardId> ids = missing.stream().map(FetchTask::id).collect(Collectors.toSet());
-    for (Fetch fetch : List.copyOf(fetches.values())) {
+    for (FetchState fetch : List.copyOf(fetches.values())) {
       if (!ids.contains(fetch.id)) {
         fetches.remove(fetch.id);
         if (fetch.attempt != null) {
@@ -76,9 +76,9 @@ final class FetchScheduler implements AutoCloseable {
         .retainAll(missing.stream().map(task -> task.version().key()).collect(Collectors.toSet()));
     Map<Long, Long> bytesByDeploy = bytesNotYetBegun(missing);
     for (FetchTask task : missing) {
-      Fetch fetch =
+      FetchState fetch =
           fetches.computeIfAbsent(
-              task.id(), id -> new Fetch(task, fetcher.newUpload(), fetcher.newUpload()));
+              task.id(), id -> new FetchState(task, fetcher.newUpload(), fetcher.newUpload()));
       fetch.task = task;
       if (!fetch.busy && fetch.isDue() && servedShards.get(fetch.id) == null) {
         start(fetch, fetch.attempts > 0 ? 0 : bytesByDeploy.getOrDefault(fetch.id.version(), 0L));
@@ -95,7 +95,7 @@ final class FetchScheduler implements AutoCloseable {
    */
   Receipt receive(UploadedFile file, boolean heldByPeer, long size, long offset, byte[] piece)
       throws IOException {
-    Fetch fetch = fetches.get(file.shard());
+    FetchState fetch = fetches.get(file.shard());
     PartialUpload upload = fetch == null ? null : fetch.takeOffer(file.changes(), heldByPeer);
     if (fetch == null || upload == null) {
       return new Receipt(size, 0, 0);
@@ -119,7 +119,7 @@ final class FetchScheduler implements AutoCloseable {
     return fetcher.received();
   }
 
-  Collection<Fetch> all() {
+  Collection<FetchState> all() {
     return fetches.values();
   }
 
@@ -138,7 +138,7 @@ final class FetchScheduler implements AutoCloseable {
   private Map<Long, Long> bytesNotYetBegun(List<FetchTask> missing) {
     Map<Long, Long> bytes = new HashMap<>();
     for (FetchTask task : missing) {
-      Fetch known = fetches.get(task.id());
+      FetchState known = fetches.get(task.id());
       if (task.deploying()
           && (known == null || known.attempts == 0)
           && servedShards.withChecksum(task.file().sha256()).isEmpty()) {
@@ -149,7 +149,7 @@ final class FetchScheduler implements AutoCloseable {
     return bytes;
   }
 
-  private void start(Fetch fetch, long bytesNeeded) {
+  private void start(FetchState fetch, long bytesNeeded) {
     try {
       fetcher.disk().require(bytesNeeded);
     } catch (SploutException refusal) {
@@ -161,7 +161,7 @@ final class FetchScheduler implements AutoCloseable {
     fetch.attempt = workers.submit(() -> attempt(fetch, attempts));
   }
 
-  private void attempt(Fetch fetch, int attempts) {
+  private void attempt(FetchState fetch, int attempts) {
     FetchTask task = fetch.task;
     try {
       boolean skipSource = task.mayBeUploaded() && sourceFailed.containsKey(task.version().key());
@@ -210,6 +210,6 @@ final class FetchScheduler implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    fetches.values().forEach(Fetch::closeUploads);
+    fetches.values().forEach(FetchState::closeUploads);
   }
 }

@@ -19,7 +19,7 @@ record FetchStrategy(ShardFetcher fetcher, ServedShards servedShards) {
   private static final Logger LOG = LoggerFactory.getLogger(FetchStrategy.class);
 
   /** Returns once the file is served. */
-  void obtain(Fetch fetch, FetchTask task, boolean useSource, ProgressListener progress)
+  void obtain(FetchState fetch, FetchTask task, boolean useSource, ProgressListener progress)
       throws IOException, InterruptedException {
     if (fetch.upload.isWhole() && fetch.problem == null) {
       servedShards.add(fetcher.accept(task, fetch.upload, progress));
@@ -58,7 +58,7 @@ record FetchStrategy(ShardFetcher fetcher, ServedShards servedShards) {
   /**
    * Returns false if the whole file is needed, and throws if the changes must be uploaded first.
    */
-  private boolean patch(Fetch fetch, FetchTask task, boolean useSource, ProgressListener progress)
+  private boolean patch(FetchState fetch, FetchTask task, boolean useSource, ProgressListener progress)
       throws IOException, InterruptedException {
     Optional<StoredShard> base =
         task.changes()

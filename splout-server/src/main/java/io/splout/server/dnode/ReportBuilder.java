@@ -75,7 +75,7 @@ final class ReportBuilder {
 
   DNodeReport build(String zone, FetchScheduler fetches) {
     Map<String, Tally> tallies = new HashMap<>();
-    for (Fetch fetch : fetches.all()) {
+    for (FetchState fetch : fetches.all()) {
       String key = Version.key(fetch.id.tablespace(), fetch.id.version());
       Tally tally = tallies.computeIfAbsent(key, unused -> new Tally());
       tally.bytesArriving += fetch.bytesArrived();

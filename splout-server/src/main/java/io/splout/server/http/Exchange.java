@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class Exchange {
   private static final int SMALLEST_GZIPPED = 16 << 10;
 
-  /** The usual level of compression would double the time of a large answer, for a tenth less. */
+  /** The usual level of compression would double the time of a large answer, and make it only a tenth smaller. */
   private static final class QuickGzip extends GZIPOutputStream {
     QuickGzip(OutputStream out) throws IOException {
       super(out, 64 << 10);
@@ -110,12 +110,12 @@ public final class Exchange {
 
   /** Answers with JSON that is already written. */
   public void jsonBytes(int status, ByteBuffer json) {
-    send(status, Answers.JSON, json);
+    send(status, Responses.JSON, json);
   }
 
   /** Answers with the status 200 and CSV that is already written, in UTF-8. */
   public void csvBytes(ByteBuffer csv) {
-    send(200, Answers.CSV, csv);
+    send(200, Responses.CSV, csv);
   }
 
   /** A large answer needs room in the heap's budget, and is gzipped if the caller accepts that. */
@@ -138,13 +138,13 @@ public final class Exchange {
         return;
       }
     }
-    Answers.send(response, callback, status, contentType, body);
+    Responses.send(response, callback, status, contentType, body);
   }
 
   /** Answers with the code's status and {@code {"error": {"code", "message"}}}. */
   public void error(ErrorCode code, String message) {
     beginAnswer();
-    Answers.error(response, callback, code, message);
+    Responses.error(response, callback, code, message);
   }
 
   public Request request() {
@@ -179,6 +179,6 @@ public final class Exchange {
       return;
     }
     response.getHeaders().put(HttpHeader.CONTENT_ENCODING, "gzip");
-    Answers.send(response, callback, status, contentType, ByteBuffer.wrap(packed.toByteArray()));
+    Responses.send(response, callback, status, contentType, ByteBuffer.wrap(packed.toByteArray()));
   }
 }

@@ -14,7 +14,7 @@ import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.IO;
 
 /**
- * Streams large files to HTTP clients. TransferLimits share two threads, one piece at a time, and a
+ * Streams large files to HTTP clients. All transfers share two threads, one piece at a time, and a
  * slow client blocks neither thread.
  */
 public final class FileSender implements AutoCloseable {

@@ -112,7 +112,7 @@ public final class HttpServer implements AutoCloseable {
     jetty.setHandler(
         new GracefulHandler(
             new Router(routes, guard, blockingPool, settings.get(Keys.MAX_BODY_BYTES), budget)));
-    jetty.setErrorHandler(Answers::jettyError);
+    jetty.setErrorHandler(Responses::jettyError);
     jetty.setStopTimeout(settings.get(Keys.MAX_QUERY_MILLIS) + 1000L);
   }
 

@@ -120,7 +120,7 @@ final class Router extends Handler.Abstract.NonBlocking {
   private void preflight(
       @Nullable HttpRoute route, Request request, Response response, Callback callback) {
     if (route == null || !OPEN_TO_OTHER_SITES.contains(route.access())) {
-      Answers.error(
+      Responses.error(
           response, callback, ErrorCode.FORBIDDEN, "Pages of other sites may only query.");
       return;
     }
@@ -137,10 +137,10 @@ final class Router extends Handler.Abstract.NonBlocking {
     String allowed = String.join(", ", routes.methodsOf(path));
     if (allowed.isEmpty()) {
       String message = nothingAt(String.join("/", path)) + routes.advice();
-      Answers.error(response, callback, ErrorCode.NOT_FOUND, message);
+      Responses.error(response, callback, ErrorCode.NOT_FOUND, message);
     } else {
       response.getHeaders().put(HttpHeader.ALLOW, allowed);
-      Answers.error(
+      Responses.error(
           response,
           callback,
           ErrorCode.METHOD_NOT_ALLOWED,
@@ -177,7 +177,7 @@ final class Router extends Handler.Abstract.NonBlocking {
       if (known instanceof NothingChangedException) {
         response.getHeaders().put(ResponseHeaders.UNCHANGED, "true");
       }
-      Answers.error(response, callback, known.code(), known.getMessage());
+      Responses.error(response, callback, known.code(), known.getMessage());
     } else {
       callback.failed(failure);
     }

@@ -48,7 +48,7 @@ public final class WebFiles {
           // Another site could put the console in a frame and trick a user into clicking its
           // buttons.
           .put("X-Frame-Options", "SAMEORIGIN")
-          .put(Answers.NO_SNIFFING);
+          .put(Responses.NO_SNIFFING);
       if (name.equals("splout.js")) {
         // Any site may import the client. A page that may not query then gets the client's clear
         // error instead of a failed import.

@@ -6,7 +6,7 @@ import io.splout.client.QNodeConnection;
 import io.splout.error.ErrorCode;
 import io.splout.error.SploutException;
 import io.splout.server.auth.Tls;
-import io.splout.server.qnode.admin.DNodeDirectory;
+import io.splout.server.qnode.admin.DNodeDetailsSource;
 import io.splout.server.qnode.admin.UploadRelay;
 import io.splout.server.qnode.admin.UploadRelay.Piece;
 import io.splout.server.rpc.ShardId;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * request carries the cluster secret. Queries do not travel this way. An upload may also be passed
  * to another QNode, with its client's token.
  */
-final class DNodeHttpClient implements DNodeDirectory, UploadRelay {
+final class DNodeHttpClient implements DNodeDetailsSource, UploadRelay {
   private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
   /** This leaves the other QNode the time to wait for the DNode. */

@@ -8,13 +8,13 @@ import io.splout.client.QNodeConnection;
 import io.splout.server.auth.Tls;
 import io.splout.server.cluster.Inventory;
 import io.splout.server.cluster.VersionDescription;
-import io.splout.server.qnode.admin.Inventories;
+import io.splout.server.qnode.admin.InventorySource;
 import io.splout.settings.Keys;
 import io.splout.settings.Settings;
 import java.time.Duration;
 
 /** Asks DNodes over HTTP what they hold. It allows time for a description of several megabytes. */
-final class InventoryClient implements Inventories {
+final class InventoryClient implements InventorySource {
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
   private final NodeConnections connections;

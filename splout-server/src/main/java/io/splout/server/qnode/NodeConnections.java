@@ -6,7 +6,7 @@ import io.splout.client.QNodeConnection;
 import io.splout.error.ErrorCode;
 import io.splout.error.SploutException;
 import io.splout.server.auth.Tls;
-import io.splout.server.qnode.admin.DNodeDirectory;
+import io.splout.server.qnode.admin.DNodeDetailsSource;
 import io.splout.server.qnode.admin.UploadRelay;
 import io.splout.server.qnode.admin.UploadRelay.Piece;
 import io.splout.server.rpc.ShardId;

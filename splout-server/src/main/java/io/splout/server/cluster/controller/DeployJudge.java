@@ -129,8 +129,8 @@ final class DeployJudge {
           deploy.withStaged(deploy.staged().stream().map(this::withAgreedChecksums).toList()));
     }
     // An earlier deploy may have gone live since this one was first compared.
-    Differences differences = new Differences(catalog, deploy.staged(), deploy.review().forced());
-    if (differences.refuse()) {
+    DeployDifferences differences = new DeployDifferences(catalog, deploy.staged(), deploy.review().forced());
+    if (differences.isRefused()) {
       return fail(
           catalog,
           deploy,

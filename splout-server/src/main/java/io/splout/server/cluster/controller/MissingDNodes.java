@@ -48,7 +48,7 @@ public final class MissingDNodes {
     return sinceLastLoss <= REJOIN_MILLIS || unreached.anyAwaited();
   }
 
-  /** Returns the DNodes that have rejoined ZooKeeper, or never left, but that QNodes lack. */
+  /** Returns the DNodes that are live in ZooKeeper, but that the QNodes do not reach well. */
   UnreachedDNodes unreached() {
     return unreached;
   }

@@ -31,14 +31,14 @@ public final class Operations {
   /**
    * One tablespace of a deploy request, checked and ready to be staged.
    *
-   * @param wish the copies that the request asked for. The controller places the rest.
+   * @param requested the copies that the request asked for. The controller places the rest.
    * @param force whether to go on although the comparison with the live version objects
    */
   public record Candidate(
-      String tablespace, int replication, Contents contents, Placement wish, boolean force) {
+      String tablespace, int replication, Contents contents, Placement requested, boolean force) {
     /** Creates a candidate that is not forced. */
-    public Candidate(String tablespace, int replication, Contents contents, Placement wish) {
-      this(tablespace, replication, contents, wish, false);
+    public Candidate(String tablespace, int replication, Contents contents, Placement requested) {
+      this(tablespace, replication, contents, requested, false);
     }
   }
 
@@ -60,12 +60,12 @@ public final class Operations {
     long id = Math.max(catalog.lastVersion() + 1, now / 1000);
     List<Version> staged =
         candidates.stream()
-            .map(c -> new Version(c.tablespace(), id, now, c.replication(), c.contents(), c.wish()))
+            .map(c -> new Version(c.tablespace(), id, now, c.replication(), c.contents(), c.requested()))
             .toList();
     List<String> forced =
         candidates.stream().filter(Candidate::force).map(Candidate::tablespace).toList();
-    Differences differences = new Differences(catalog, staged, forced);
-    if (differences.refuse()) {
+    DeployDifferences differences = new DeployDifferences(catalog, staged, forced);
+    if (differences.isRefused()) {
       throw new SploutException(
           ErrorCode.DEPLOY_REFUSED,
           differences.refusal(

@@ -36,7 +36,7 @@ public final class SourceFolders {
   private static final int MOST_ENTRIES_SEARCHED = 100;
 
   /** By default, Hadoop tries for a quarter of an hour to reach a host that drops its packets. */
-  private static final Map<String, String> IMPATIENCE =
+  private static final Map<String, String> SHORT_TIMEOUTS =
       Map.of(
           "ipc.client.connect.timeout", "5000", "ipc.client.connect.max.retries.on.timeouts", "1");
 
@@ -118,7 +118,7 @@ public final class SourceFolders {
    */
   private static Configuration configuration(URI uri) {
     Configuration conf = new Configuration();
-    IMPATIENCE.forEach((key, value) -> conf.set(key, requireNonNullElse(chosen(conf, key), value)));
+    SHORT_TIMEOUTS.forEach((key, value) -> conf.set(key, requireNonNullElse(chosen(conf, key), value)));
     if (S3Paths.isS3(uri)) {
       S3Paths.checkConnector(conf.getClassLoader());
       S3Options options = S3Options.ofThisProcess(key -> chosen(conf, key));

@@ -25,18 +25,18 @@ final class TimeoutReader implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(TimeoutReader.class);
   private static final int MOST_HUNG = 64;
 
-  private final Duration patience;
+  private final Duration timeout;
   private final AtomicInteger hung;
   private final ExecutorService reader =
       Executors.newSingleThreadExecutor(Workers.daemons("fetch-read"));
   private @Nullable InputStream input;
 
   /**
-   * @param patience how long one read may take
+   * @param timeout how long one read may take
    * @param hung a shared count of the reading threads that were abandoned and have not yet returned
    */
-  TimeoutReader(Duration patience, AtomicInteger hung) {
-    this.patience = patience;
+  TimeoutReader(Duration timeout, AtomicInteger hung) {
+    this.timeout = timeout;
     this.hung = hung;
   }
 
@@ -50,9 +50,9 @@ final class TimeoutReader implements AutoCloseable {
     }
     Future<Integer> read = reader.submit(() -> fill(open, buffer));
     try {
-      return read.get(patience.toMillis(), TimeUnit.MILLISECONDS);
+      return read.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
     } catch (TimeoutException e) {
-      throw new IOException("stalled, with no bytes for " + patience.toMillis() + " ms", e);
+      throw new IOException("stalled, with no bytes for " + timeout.toMillis() + " ms", e);
     } catch (ExecutionException e) {
       if (e.getCause() instanceof IOException failure) {
         throw failure;

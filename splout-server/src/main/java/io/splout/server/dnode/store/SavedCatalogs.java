@@ -34,7 +34,7 @@ public final class SavedCatalogs {
 
   public void saveOutline(String clusterId, CatalogOutline outline) throws IOException {
     Path cluster = Files.createDirectories(store.clusters().resolve(clusterId));
-    store.writeOnce(cluster.resolve(OUTLINE), Json.write(outline));
+    store.writeIfChanged(cluster.resolve(OUTLINE), Json.write(outline));
   }
 
   /** Returns each cluster's outline, by the cluster's id. */

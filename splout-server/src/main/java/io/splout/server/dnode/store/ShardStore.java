@@ -66,7 +66,7 @@ public final class ShardStore {
     Folders.delete(staging);
     Files.createDirectories(staging);
     Files.createDirectories(clusters);
-    writeOnce(format, (found + "\n").getBytes(UTF_8));
+    writeIfChanged(format, (found + "\n").getBytes(UTF_8));
   }
 
   /**
@@ -74,7 +74,7 @@ public final class ShardStore {
    * only as it joins a cluster, so one that was started too early can go back to its old release.
    */
   public void markCurrentFormat() throws IOException {
-    writeOnce(format, (FORMAT_VERSION + "\n").getBytes(UTF_8));
+    writeIfChanged(format, (FORMAT_VERSION + "\n").getBytes(UTF_8));
   }
 
   /**
@@ -132,7 +132,7 @@ public final class ShardStore {
     Path file = version.resolve(id.fileName().replace(".db", "." + sha256 + ".db"));
     synchronized (this) {
       Files.createDirectories(version);
-      writeOnce(version.resolve(SETUP), Json.write(setup));
+      writeIfChanged(version.resolve(SETUP), Json.write(setup));
       Files.move(staged, file, ATOMIC_MOVE);
     }
     sync(version);
@@ -146,7 +146,7 @@ public final class ShardStore {
   public synchronized List<StoredShard> linkInto(String clusterId, List<StoredShard> shards)
       throws IOException {
     Path version = Files.createDirectories(folderOf(clusterId, shards.get(0).id()));
-    writeOnce(version.resolve(SETUP), Json.write(shards.get(0).setup()));
+    writeIfChanged(version.resolve(SETUP), Json.write(shards.get(0).setup()));
     List<StoredShard> linked = new ArrayList<>();
     for (StoredShard shard : shards) {
       Path file = version.resolve(shard.file().getFileName());
@@ -230,7 +230,7 @@ public final class ShardStore {
     if (!Files.exists(version)) {
       return false;
     }
-    writeOnce(version.resolve(name), bytes);
+    writeIfChanged(version.resolve(name), bytes);
     return true;
   }
 
@@ -238,7 +238,7 @@ public final class ShardStore {
    * Writes a small file atomically, and syncs it and the folders above it. If the file already has
    * these bytes, nothing is written.
    */
-  void writeOnce(Path file, byte[] bytes) throws IOException {
+  void writeIfChanged(Path file, byte[] bytes) throws IOException {
     if (Files.exists(file) && Arrays.equals(Files.readAllBytes(file), bytes)) {
       return;
     }

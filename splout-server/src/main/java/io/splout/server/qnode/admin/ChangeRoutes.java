@@ -121,7 +121,7 @@ public final class ChangeRoutes {
   }
 
   private String cancel(Exchange exchange) throws Exception {
-    long version = Versions.parse(exchange.parameter("version"));
+    long version = VersionNumbers.parse(exchange.parameter("version"));
     cluster.change(catalog -> Operations.cancel(catalog, version, System.currentTimeMillis()));
     return "Deploy " + version + " is cancelled, and changed nothing.";
   }

@@ -21,10 +21,10 @@ public final class ClusterRoutes {
     this.cluster = cluster;
   }
 
-  public static void addTo(Routes routes, Cluster cluster, DNodeDirectory directory) {
+  public static void addTo(Routes routes, Cluster cluster, DNodeDetailsSource detailsSource) {
     ClusterRoutes self = new ClusterRoutes(cluster);
     routes.add("GET", "/api/tablespaces", Access.READ, self::names);
-    routes.addBlocking("GET", "/api/tablespace/{tablespace}/details", Access.READ, self::survey);
+    routes.addBlocking("GET", "/api/tablespace/{tablespace}/details", Access.READ, self::details);
     routes.addBlocking(
         "GET",
         "/api/cluster",
@@ -34,7 +34,7 @@ public final class ClusterRoutes {
         "GET",
         "/api/dnode/{dnode}",
         Access.ADMIN,
-        e -> e.json(200, dnodeDetails(e, cluster, directory)));
+        e -> e.json(200, dnodeDetails(e, cluster, detailsSource)));
   }
 
   private void names(Exchange exchange) {
@@ -44,7 +44,7 @@ public final class ClusterRoutes {
         cluster.view().catalog().tablespaces().keySet().stream().filter(caller::mayRead).toList());
   }
 
-  private void survey(Exchange exchange) {
+  private void details(Exchange exchange) {
     ClusterView view = cluster.view();
     String name = exchange.path("tablespace");
     Tablespace tablespace = view.catalog().tablespaces().get(name);
@@ -62,7 +62,7 @@ public final class ClusterRoutes {
    * caller cannot make this QNode connect to any other address.
    */
   public static DNodeDetails dnodeDetails(
-      Exchange exchange, Cluster cluster, DNodeDirectory directory) {
+      Exchange exchange, Cluster cluster, DNodeDetailsSource detailsSource) {
     String dnode = exchange.path("dnode");
     ClusterView view = cluster.view();
     if (!view.members().dnodes().containsKey(dnode)) {
@@ -72,6 +72,6 @@ public final class ClusterRoutes {
               : "No live DNode is named '%.200s'. The console's overview and 'splout status' list the DNodes.";
       throw new SploutException(ErrorCode.NOT_FOUND, message.formatted(dnode));
     }
-    return directory.details(dnode);
+    return detailsSource.details(dnode);
   }
 }

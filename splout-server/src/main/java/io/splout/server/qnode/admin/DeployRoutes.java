@@ -79,7 +79,7 @@ public final class DeployRoutes {
         200,
         new DeployStarted(
             catalog.lastVersion(),
-            Times.text(origin.at()),
+            Splout03Times.text(origin.at()),
             origin.sources(),
             origin.tablespaces(),
             isStrictClient.test(exchange) ? null : origin.qnode(),
@@ -87,7 +87,7 @@ public final class DeployRoutes {
   }
 
   private void status(Exchange exchange) throws Exception {
-    long version = Versions.parse(exchange.path("version"));
+    long version = VersionNumbers.parse(exchange.path("version"));
     if (version > cluster.view().catalog().lastVersion()) {
       // Another QNode may have started this deploy a moment ago. A change that changes nothing
       // brings this QNode's view up to date.

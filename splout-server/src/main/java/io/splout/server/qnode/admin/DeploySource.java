@@ -11,10 +11,10 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Where a deploy's files are.
+ * The place of a deploy's files.
  *
  * @param store the folder of the shard files
- * @param folder what the tablespace's folder says of itself, if this QNode has read it
+ * @param folder the folder's partition map, manifest and init statements, if this QNode has read it
  */
 record DeploySource(String store, Optional<TablespaceFolder> folder) {
   private static final String STORE = "/" + TablespaceLayout.STORE;

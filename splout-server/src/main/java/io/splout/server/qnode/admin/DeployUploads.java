@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * gives no answer, the piece goes through another QNode, or to another DNode that awaits the shard.
  */
 final class DeployUploads {
-  private static final int MOST_ASKED = 64;
+  private static final int MAX_UPLOADS_LISTED = 64;
 
   /** No further path is tried after this long, so that the client gets an answer in time. */
   private static final Duration LONGEST_SEARCH = Duration.ofSeconds(10);
@@ -86,7 +86,7 @@ final class DeployUploads {
           }
         }
         List<String> awaiting = awaiting(version, shard, members);
-        int live = liveKeepers(version, shard, members).size();
+        int live = liveRecipients(version, shard, members).size();
         if (isHeld(version, shard, members)) {
           awaiting.forEach(dnode -> second.add(upload(version, shard, false, dnode, members)));
         } else if (live > 0 && awaiting.size() == live) {
@@ -94,7 +94,7 @@ final class DeployUploads {
         }
       }
     }
-    return Stream.concat(first.stream(), second.stream()).limit(MOST_ASKED).toList();
+    return Stream.concat(first.stream(), second.stream()).limit(MAX_UPLOADS_LISTED).toList();
   }
 
   private static DeployUpload upload(
@@ -110,21 +110,21 @@ final class DeployUploads {
   }
 
   /**
-   * Returns the live DNodes that should get the file. Each of a version's needs its table files.
+   * Returns the live DNodes that should get the file. Every DNode of a version needs its table files.
    */
-  private static List<String> liveKeepers(Version version, int shard, Members members) {
+  private static List<String> liveRecipients(Version version, int shard, Members members) {
     Placement placement = version.placement();
-    Stream<String> keepers =
+    Stream<String> recipients =
         version.shardId(shard).namesTableFile()
             ? placement.copies().keySet().stream()
                 .flatMap(n -> placement.staying(n).stream())
                 .distinct()
             : placement.staying(shard).stream();
-    return keepers.filter(members.dnodes()::containsKey).toList();
+    return recipients.filter(members.dnodes()::containsKey).toList();
   }
 
   private static List<String> awaiting(Version version, int shard, Members members) {
-    return liveKeepers(version, shard, members).stream()
+    return liveRecipients(version, shard, members).stream()
         .filter(dnode -> members.holding(dnode, version).awaited().contains(shard))
         .toList();
   }
@@ -133,7 +133,7 @@ final class DeployUploads {
     if (version.shardId(shard).namesTableFile()) {
       // Reports list no table files that are held. A DNode that does not ask has it, or is getting
       // it.
-      return awaiting(version, shard, members).size() < liveKeepers(version, shard, members).size();
+      return awaiting(version, shard, members).size() < liveRecipients(version, shard, members).size();
     }
     return version.placement().staying(shard).stream()
         .anyMatch(dnode -> members.holds(dnode, version, shard));
@@ -143,7 +143,7 @@ final class DeployUploads {
     UploadedFile file =
         UploadedFile.named(
             TablespaceLayout.checkName(exchange.path("tablespace")),
-            Versions.parse(exchange.path("version")),
+            VersionNumbers.parse(exchange.path("version")),
             exchange.path("file"));
     ShardId shard = file.shard();
     long size = exchange.number("size", Long.MAX_VALUE);

@@ -64,13 +64,13 @@ final class DeployValidator {
       TablespaceLayout.checkEngine(requireNonNullElse(request.engine(), TablespaceLayout.ENGINE));
       Contents contents =
           contents(request, source(request, SourceFolders.check(request.dataUri())));
-      List<ReplicationEntry> wishes = withoutNulls(request.replicationMap(), "replicationMap");
+      List<ReplicationEntry> entries = withoutNulls(request.replicationMap(), "replicationMap");
       candidates.add(
           new Candidate(
               name,
-              replication(request, wishes),
+              replication(request, entries),
               contents,
-              wish(wishes, contents, dnodes),
+              requestedPlacement(entries, contents, dnodes),
               Boolean.TRUE.equals(request.force())));
     }
     return candidates;
@@ -167,16 +167,16 @@ final class DeployValidator {
     }
   }
 
-  private static int replication(DeployRequest request, List<ReplicationEntry> wishes) {
-    int wished =
-        wishes.stream()
+  private static int replication(DeployRequest request, List<ReplicationEntry> entries) {
+    int implied =
+        entries.stream()
             .mapToInt(
-                w ->
+                entry ->
                     Math.max(
-                        w.expectedReplicationFactor(),
-                        Set.copyOf(withoutNulls(w.nodes(), "nodes")).size()))
+                        entry.expectedReplicationFactor(),
+                        Set.copyOf(withoutNulls(entry.nodes(), "nodes")).size()))
             .reduce(1, Math::max);
-    int replication = requireNonNullElse(request.replication(), wished);
+    int replication = requireNonNullElse(request.replication(), implied);
     if (replication < 1 || replication > MAX_REPLICATION) {
       throw SploutException.badInput(
           "The replication must be from 1 to %d, not %d.".formatted(MAX_REPLICATION, replication));
@@ -188,14 +188,14 @@ final class DeployValidator {
    * Returns the placement that the request asks for, without the DNodes that the cluster does not
    * know. The controller places the remaining copies.
    */
-  private static Placement wish(
-      List<ReplicationEntry> wishes, Contents contents, Set<String> known) {
+  private static Placement requestedPlacement(
+      List<ReplicationEntry> entries, Contents contents, Set<String> known) {
     Map<Integer, List<Placement.Copy>> copies = new TreeMap<>();
-    for (ReplicationEntry wish : wishes) {
-      if (contents.shards().containsKey(wish.shard())) {
+    for (ReplicationEntry entry : entries) {
+      if (contents.shards().containsKey(entry.shard())) {
         copies.put(
-            wish.shard(),
-            withoutNulls(wish.nodes(), "nodes").stream()
+            entry.shard(),
+            withoutNulls(entry.nodes(), "nodes").stream()
                 .distinct()
                 .filter(known::contains)
                 .map(dnode -> new Placement.Copy(dnode, false))

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
  * The routes of {@code splout recover}. One shows what DNodes hold of earlier clusters, and the
  * other serves the versions that the operator then names.
  */
-public record RecoveryRoutes(Cluster cluster, Inventories inventories) {
+public record RecoveryRoutes(Cluster cluster, InventorySource inventories) {
   public void addTo(Routes routes) {
     routes.addBlocking("GET", "/api/recovery", Access.ADMIN, e -> e.json(200, survey().plan()));
     routes.addBlocking("POST", "/api/recovery", Access.ADMIN, this::recover);

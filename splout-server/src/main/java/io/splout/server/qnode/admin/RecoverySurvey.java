@@ -37,14 +37,14 @@ final class RecoverySurvey {
   private static final int DNODES_ASKED_AT_ONCE = 32;
 
   private final ClusterView view;
-  private final Inventories source;
+  private final InventorySource source;
   private final Map<String, Inventory> inventories = new TreeMap<>();
   private final List<String> warnings = new ArrayList<>();
 
   /** The newest outline of each earlier cluster of which some DNode still holds a shard. */
   private final Map<String, CatalogOutline> outlines = new TreeMap<>();
 
-  RecoverySurvey(ClusterView view, Inventories source) {
+  RecoverySurvey(ClusterView view, InventorySource source) {
     this.view = view;
     this.source = source;
     askDNodes();

@@ -31,7 +31,7 @@ public final class CheckRunner implements AutoCloseable {
   private final BooleanSupplier hasView;
   private final QueryService queries;
   private final int timeoutMillis;
-  private final Duration patience;
+  private final Duration retryPeriod;
   private final List<Run> runs = new ArrayList<>();
   private final Loop loop;
 
@@ -49,7 +49,7 @@ public final class CheckRunner implements AutoCloseable {
     this.hasView = hasView;
     this.queries = queries;
     timeoutMillis = settings.get(Keys.DEPLOY_CHECK_MILLIS);
-    patience = Duration.ofMillis(settings.get(Keys.DEPLOY_STALL_MILLIS));
+    retryPeriod = Duration.ofMillis(settings.get(Keys.DEPLOY_STALL_MILLIS));
     loop = new Loop("deploy-checks", INTERVAL, this::step);
   }
 
@@ -81,8 +81,8 @@ public final class CheckRunner implements AutoCloseable {
     }
   }
 
-  /** Such a failure is the cluster's, and says nothing about the data. */
-  private static boolean isPassing(@Nullable QueryResult result) {
+  /** Returns whether the cluster could not run the query just now, which says nothing about the data. */
+  private static boolean isTransient(@Nullable QueryResult result) {
     return result instanceof QueryResult.Failed failed
         && (failed.code() == ErrorCode.UNAVAILABLE || failed.code() == ErrorCode.OVERLOADED);
   }
@@ -98,7 +98,7 @@ public final class CheckRunner implements AutoCloseable {
     private final long version;
     private final int index;
     private ShardService.Call call = ShardService.Call.FINISHED;
-    private @Nullable Long firstSetbackNanos;
+    private @Nullable Long firstFailureNanos;
     private volatile @Nullable QueryResult result;
 
     Run(StagedCheck check) {
@@ -121,7 +121,7 @@ public final class CheckRunner implements AutoCloseable {
               ended -> {
                 result = ended;
                 // A try that is to be repeated waits for the loop's interval.
-                if (!isPassing(ended)) {
+                if (!isTransient(ended)) {
                   loop.wake();
                 }
               });
@@ -132,7 +132,7 @@ public final class CheckRunner implements AutoCloseable {
       if (ended == null) {
         return;
       }
-      if (isPassing(ended) && mayTryAgain()) {
+      if (isTransient(ended) && mayTryAgain()) {
         send(check, view);
         return;
       }
@@ -144,10 +144,10 @@ public final class CheckRunner implements AutoCloseable {
     }
 
     private boolean mayTryAgain() {
-      if (firstSetbackNanos == null) {
-        firstSetbackNanos = System.nanoTime();
+      if (firstFailureNanos == null) {
+        firstFailureNanos = System.nanoTime();
       }
-      return System.nanoTime() - firstSetbackNanos < patience.toNanos();
+      return System.nanoTime() - firstFailureNanos < retryPeriod.toNanos();
     }
   }
 }

@@ -50,7 +50,7 @@ public final class CrossShardQueries implements AutoCloseable {
    * A part's deadline is this much before its query's. Only the DNode knows whether a late part was
    * slow or was kept waiting, and this leaves it time to say so.
    */
-  private static final int VERDICT_MILLIS = 150;
+  private static final int REPLY_MARGIN_MILLIS = 150;
 
   /**
    * One run of a query across shards.
@@ -286,7 +286,7 @@ public final class CrossShardQueries implements AutoCloseable {
       awaitAtMost(partsInFlight - 1);
       ShardId id = new ShardId(query.tablespace(), route.version(), shard);
       int left = merge.millisLeft();
-      int timeout = left - Math.min(VERDICT_MILLIS, left / 4);
+      int timeout = left - Math.min(REPLY_MARGIN_MILLIS, left / 4);
       ShardRequest request =
           new ShardRequest(id, part.sql(), part.values(), Encoding.PART, timeout, query.caller());
       inFlight++;

@@ -167,13 +167,13 @@ public final class PgServer extends AbstractConnectionFactory {
   }
 
   /** Ends each session once it has answered what it is working on. */
-  private void drain(Duration patience) {
+  private void drain(Duration timeout) {
     synchronized (this) {
       draining = true;
     }
     sessions.values().forEach(member -> member.connection.wake());
     try {
-      if (!sessions.isEmpty() && !drained.await(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+      if (!sessions.isEmpty() && !drained.await(timeout.toMillis(), TimeUnit.MILLISECONDS)) {
         sessions.values().forEach(member -> member.connection.close());
       }
     } catch (InterruptedException e) {

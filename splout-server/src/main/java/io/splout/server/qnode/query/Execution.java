@@ -41,7 +41,7 @@ final class Execution implements ShardService.Call {
   private final Consumer<QueryResult> onResult;
   private final @Nullable Runnable onSchemaChange;
 
-  /** Everything that it has waited on. One step can end, and the next begin, on any thread. */
+  /** The calls that a cancel must stop. One step can end, and the next begin, on any thread. */
   private final List<ShardService.Call> calls = new ArrayList<>(1);
 
   private volatile boolean cancelled;

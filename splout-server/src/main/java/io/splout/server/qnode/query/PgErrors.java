@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gives each of Splout's failures the SQLSTATE that PostgreSQL has for the like. */
+/** Gives each of Splout's failures the SQLSTATE that PostgreSQL gives to a similar failure. */
 public final class PgErrors {
   private static final Logger LOG = LoggerFactory.getLogger(PgErrors.class);
 

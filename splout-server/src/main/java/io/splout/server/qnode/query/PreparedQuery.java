@@ -11,7 +11,6 @@ import io.splout.server.sql.syntax.QueryText;
  * deploys: if the tablespace's schema changes, its next execution compiles it again.
  */
 final class PreparedQuery {
-  
   final Caller caller;
   final String tablespace;
   final Dialect dialect;
@@ -20,14 +19,12 @@ final class PreparedQuery {
   final CompiledQuery compiled;
 
   PreparedQuery(
-      
       Caller caller,
       String tablespace,
       Dialect dialect,
       QueryText text,
       TablespaceSchema schema,
       CompiledQuery compiled) {
-    
     this.caller = caller;
     this.tablespace = tablespace;
     this.dialect = dialect;

@@ -75,7 +75,7 @@ final class QueryCompiler implements AutoCloseable {
     return compileLater(caller, shape, text, deadlineNanos);
   }
 
-  /** A shape's first query stands under the shape itself, and its other variants beside it. */
+  /** The first query of a shape is cached under that shape. A query that it cannot serve is cached under a key of its own variant. */
   private @Nullable CompiledQuery find(Key shape, QueryText text) {
     CompiledQuery first = cache.getIfPresent(shape);
     if (first == null || first.serves(text)) {

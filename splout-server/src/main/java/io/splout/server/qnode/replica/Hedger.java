@@ -31,10 +31,10 @@ public final class Hedger implements AutoCloseable {
    * Hedges are paid for from a token bucket. Each call adds the configured percentage to it, and
    * each hedge takes this much.
    */
-  private static final int PRICE = 100;
+  private static final int TOKENS_PER_HEDGE = 100;
 
-  private static final int MOST_SAVED = 10 * PRICE;
-  private static final int ALWAYS_AT_ONCE = 2;
+  private static final int MAX_TOKENS = 10 * TOKENS_PER_HEDGE;
+  private static final int MIN_CONCURRENT_HEDGES = 2;
 
   private final Queue<ReplicaCall> arrivals = new ConcurrentLinkedQueue<>();
   private final List<ReplicaCall> waiting = new ArrayList<>();
@@ -43,12 +43,12 @@ public final class Hedger implements AutoCloseable {
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(Workers.daemons("hedger"));
   private final AtomicBoolean started = new AtomicBoolean();
-  private int saved;
+  private int tokens;
 
   public Hedger(Settings settings) {
     delayNanos = TimeUnit.MILLISECONDS.toNanos(settings.get(Keys.HEDGE_DELAY_MILLIS));
     percent = Math.min(100, settings.get(Keys.HEDGE_PERCENT));
-    saved = percent == 0 ? 0 : MOST_SAVED;
+    tokens = percent == 0 ? 0 : MAX_TOKENS;
   }
 
   /**
@@ -70,7 +70,7 @@ public final class Hedger implements AutoCloseable {
 
   private void sweep() {
     for (ReplicaCall call = arrivals.poll(); call != null; call = arrivals.poll()) {
-      saved = Math.min(MOST_SAVED, saved + percent);
+      tokens = Math.min(MAX_TOKENS, tokens + percent);
       if (!call.isOver()) {
         waiting.add(call);
       }
@@ -82,7 +82,7 @@ public final class Hedger implements AutoCloseable {
     long nowNanos = System.nanoTime();
     try {
       // Leaving an unresponsive DNode does not double any work, so it does not count as a hedge.
-      waiting.forEach(ReplicaCall::rescueIfStranded);
+      waiting.forEach(ReplicaCall::failOverIfUnresponsive);
       hedge(waiting.stream().filter(call -> call.waitedNanos(nowNanos) >= delayNanos).toList());
     } catch (RuntimeException e) {
       LOG.error("Cannot send a query to a further replica", e);
@@ -91,16 +91,16 @@ public final class Hedger implements AutoCloseable {
 
   private void hedge(List<ReplicaCall> overdue) {
     long room =
-        ALWAYS_AT_ONCE
+        MIN_CONCURRENT_HEDGES
             + (long) overdue.size() * percent / 100
             - overdue.stream().filter(ReplicaCall::isRacing).count();
     for (ReplicaCall call : overdue) {
-      if (room <= 0 || saved < PRICE) {
+      if (room <= 0 || tokens < TOKENS_PER_HEDGE) {
         return;
       }
       if (call.hedge()) {
         room--;
-        saved -= PRICE;
+        tokens -= TOKENS_PER_HEDGE;
       }
     }
   }

@@ -109,7 +109,7 @@ final class ReplicaCall implements ShardService.Call {
   }
 
   /** Asks another replica if every DNode that the call is waiting for has become unresponsive. */
-  void rescueIfStranded() {
+  void failOverIfUnresponsive() {
     Attempt further;
     synchronized (this) {
       further = running(true) == 0 && running(false) > 0 ? next(false) : null;
@@ -167,14 +167,14 @@ final class ReplicaCall implements ShardService.Call {
    * Records an attempt on the best replica that has not been asked, and returns it for the caller
    * to send. It returns null if there is no such replica or no time left.
    */
-  private @Nullable Attempt next(boolean evenSilent) {
+  private @Nullable Attempt next(boolean evenUnresponsive) {
     Attempt previous = latest;
     ShardRequest timed = previous == null ? request : withTimeLeft();
     if (timed == null || isOver()) {
       return null;
     }
     String dnode = unasked(true);
-    if (dnode == null && evenSilent) {
+    if (dnode == null && evenUnresponsive) {
       dnode = unasked(false);
     }
     if (dnode == null) {

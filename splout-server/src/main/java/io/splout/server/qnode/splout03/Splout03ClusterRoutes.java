@@ -8,7 +8,7 @@ import io.splout.server.http.Exchange;
 import io.splout.server.http.Routes;
 import io.splout.server.qnode.admin.Cluster;
 import io.splout.server.qnode.admin.ClusterRoutes;
-import io.splout.server.qnode.admin.DNodeDirectory;
+import io.splout.server.qnode.admin.DNodeDetailsSource;
 import io.splout.wire.DNodeDetails;
 import io.splout.wire.TablespaceInfo;
 import java.util.Map;
@@ -23,15 +23,15 @@ public final class Splout03ClusterRoutes {
   private static final int DNODES_ASKED_AT_ONCE = 32;
 
   private final Cluster cluster;
-  private final DNodeDirectory directory;
+  private final DNodeDetailsSource detailsSource;
 
-  private Splout03ClusterRoutes(Cluster cluster, DNodeDirectory directory) {
+  private Splout03ClusterRoutes(Cluster cluster, DNodeDetailsSource detailsSource) {
     this.cluster = cluster;
-    this.directory = directory;
+    this.detailsSource = detailsSource;
   }
 
-  public static void addTo(Routes routes, Cluster cluster, DNodeDirectory directory) {
-    Splout03ClusterRoutes self = new Splout03ClusterRoutes(cluster, directory);
+  public static void addTo(Routes routes, Cluster cluster, DNodeDetailsSource detailsSource) {
+    Splout03ClusterRoutes self = new Splout03ClusterRoutes(cluster, detailsSource);
     routes.addBlocking("GET", "/api/tablespace/{tablespace}", Access.READ, self::tablespace);
     routes.addBlocking("GET", "/api/tablespace/{tablespace}/versions", Access.READ, self::versions);
     routes.addBlocking("GET", "/api/overview", Access.ADMIN, self::overview);
@@ -71,7 +71,7 @@ public final class Splout03ClusterRoutes {
   }
 
   private void dnodeStatus(Exchange exchange) {
-    DNodeDetails details = ClusterRoutes.dnodeDetails(exchange, cluster, directory);
+    DNodeDetails details = ClusterRoutes.dnodeDetails(exchange, cluster, detailsSource);
     boolean strict = Splout03Shapes.isStrictClient(exchange);
     exchange.json(200, Splout03Shapes.dnode(details, cluster.view(), strict));
   }
@@ -87,14 +87,14 @@ public final class Splout03ClusterRoutes {
                     name, Splout03Shapes.tablespace(t.currentVersion(), view.members())));
     boolean strict = Splout03Shapes.isStrictClient(exchange);
     Map<String, Object> dnodes = new ConcurrentSkipListMap<>();
-    ExecutorService askers = Executors.newFixedThreadPool(DNODES_ASKED_AT_ONCE);
+    ExecutorService pool = Executors.newFixedThreadPool(DNODES_ASKED_AT_ONCE);
     try {
-      askers.invokeAll(
+      pool.invokeAll(
           view.members().dnodes().keySet().stream()
               .<Callable<Object>>map(name -> () -> dnodes.put(name, statusOf(name, view, strict)))
               .toList());
     } finally {
-      askers.shutdown();
+      pool.shutdown();
     }
     int size = view.members().dnodes().size() + view.members().qnodes().size();
     exchange.json(200, Map.of("dNodes", dnodes, "tablespaceMap", tablespaces, "clusterSize", size));
@@ -106,7 +106,7 @@ public final class Splout03ClusterRoutes {
    */
   private Map<String, Object> statusOf(String dnode, ClusterView view, boolean strict) {
     try {
-      return Splout03Shapes.dnode(directory.details(dnode), view, strict);
+      return Splout03Shapes.dnode(detailsSource.details(dnode), view, strict);
     } catch (SploutException e) {
       return Map.of("systemStatus", e.getMessage());
     }

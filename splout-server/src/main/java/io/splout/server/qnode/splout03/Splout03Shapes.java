@@ -6,7 +6,7 @@ import io.splout.server.cluster.Members;
 import io.splout.server.cluster.Version;
 import io.splout.server.http.Exchange;
 import io.splout.server.qnode.admin.DeployProgress;
-import io.splout.server.qnode.admin.Times;
+import io.splout.server.qnode.admin.Splout03Times;
 import io.splout.wire.DNodeDetails;
 import io.splout.wire.DeployStatus;
 import io.splout.wire.ReplicationEntry;
@@ -99,7 +99,7 @@ public final class Splout03Shapes {
     Deploy.Origin origin = deploy.origin();
     List<String> log = new ArrayList<>();
     log.add(
-        Times.text(origin.at())
+        Splout03Times.text(origin.at())
             + " - Started for "
             + String.join(", ", origin.tablespaces())
             + ".");
@@ -119,11 +119,11 @@ public final class Splout03Shapes {
     if (!deploy.running()) {
       log.add(
           "%s - %s. %s"
-              .formatted(Times.text(deploy.changedAt()), deploy.state(), deploy.outcome())
+              .formatted(Splout03Times.text(deploy.changedAt()), deploy.state(), deploy.outcome())
               .strip());
     }
     return Map.of(
-        "date", Times.text(origin.at()),
+        "date", Splout03Times.text(origin.at()),
         "version", deploy.version(),
         "logMessages", log,
         "dataURIs", origin.sources(),

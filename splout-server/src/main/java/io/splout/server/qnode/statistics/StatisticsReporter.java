@@ -33,7 +33,7 @@ public final class StatisticsReporter {
   private static final Logger LOG = LoggerFactory.getLogger(StatisticsReporter.class);
 
   /** How long a report waits for the schema, and then for the planner. The next report goes on. */
-  private static final int PATIENCE_MILLIS = 2000;
+  private static final int TIMEOUT_MILLIS = 2000;
 
   /** The manifest would not do, since it lacks the indexes that a descriptor's statements made. */
   private static final String READ_SCHEMA =
@@ -101,7 +101,7 @@ public final class StatisticsReporter {
       return;
     }
     try (PlanningDatabase database = new PlanningDatabase(merger, schema, route.initStatements())) {
-      long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(PATIENCE_MILLIS);
+      long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(TIMEOUT_MILLIS);
       for (ShapeTotals shape : shapes) {
         ShapeTotals.Sample sample = shape.unplannedSample(version);
         if (sample != null && System.nanoTime() - deadline < 0) {
@@ -116,12 +116,12 @@ public final class StatisticsReporter {
     ShardId shard = new ShardId(tablespace, route.version(), replicas.anyShard(route));
     ShardRequest request =
         new ShardRequest(
-            shard, READ_SCHEMA, List.of(), ShardRequest.Encoding.PART, PATIENCE_MILLIS);
+            shard, READ_SCHEMA, List.of(), ShardRequest.Encoding.PART, TIMEOUT_MILLIS);
     CompletableFuture<ShardReply> replied = new CompletableFuture<>();
     ShardService.Call call = replicas.ask(route, request, replied::complete);
     ShardReply reply =
         replied
-            .completeOnTimeout(ShardReply.Failure.CANCELLED, PATIENCE_MILLIS, TimeUnit.MILLISECONDS)
+            .completeOnTimeout(ShardReply.Failure.CANCELLED, TIMEOUT_MILLIS, TimeUnit.MILLISECONDS)
             .join();
     if (!(reply instanceof ShardReply.Rows rows)) {
       call.cancel();

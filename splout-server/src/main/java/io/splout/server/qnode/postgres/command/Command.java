@@ -31,7 +31,7 @@ public sealed interface Command {
 
   record Begin(List<Assignment> modes, String tag) implements Command {}
 
-  /** COMMIT or ROLLBACK. With {@code chain}, a like transaction begins at once. */
+  /** COMMIT or ROLLBACK. With {@code chain}, a transaction with the same modes begins at once. */
   record End(boolean commit, boolean chain) implements Command {}
 
   record Savepoint(String name) implements Command {}
@@ -63,17 +63,17 @@ public sealed interface Command {
   record DiscardAll() implements Command {}
 
   /**
-   * @param types as they were written
+   * PREPARE, with its parameters' types as they were written.
    */
   record Prepare(String name, List<String> types, Query query) implements Command {}
 
   /**
-   * @param arguments expressions as they were written
+   * EXECUTE, with its arguments as they were written.
    */
   record Execute(String name, List<String> arguments) implements Command {}
 
   /**
-   * @param name null for all prepared statements
+   * DEALLOCATE. A null name stands for all prepared statements.
    */
   record Deallocate(@Nullable String name) implements Command {}
 
@@ -94,7 +94,7 @@ public sealed interface Command {
   }
 
   /**
-   * @param cursor null for all cursors
+   * CLOSE. A null name stands for all cursors.
    */
   record Close(@Nullable String cursor) implements Command {}
 }

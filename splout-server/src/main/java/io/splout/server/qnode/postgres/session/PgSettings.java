@@ -35,7 +35,7 @@ public final class PgSettings {
   private PgSettings(Map<String, String> changed, ZoneId zone) {
     this.changed = changed;
     this.zone = zone;
-    timeoutMillis = Variable.millis(require("statement_timeout"));
+    timeoutMillis = SettingDefinition.millis(require("statement_timeout"));
     repeatable = !require(ISOLATION).startsWith("read ");
   }
 
@@ -60,11 +60,11 @@ public final class PgSettings {
     } else if (name.equals("session_authorization") && value.equals(get(name))) {
       return this;
     }
-    Variable variable = Variable.named(name);
-    if (variable == null && !name.contains(".")) {
+    SettingDefinition definition = SettingDefinition.named(name);
+    if (definition == null && !name.contains(".")) {
       throw unrecognized(name);
     }
-    return put(name, variable == null ? value : variable.accept(value), zone);
+    return put(name, definition == null ? value : definition.accept(value), zone);
   }
 
   /** Returns these settings with one as it is in the others. */
@@ -107,8 +107,8 @@ public final class PgSettings {
     } else if (TRANSACTION_MODES.contains(name)) {
       return get("default_" + name);
     }
-    Variable variable = Variable.named(name);
-    return variable == null ? null : variable.initial();
+    SettingDefinition definition = SettingDefinition.named(name);
+    return definition == null ? null : definition.initial();
   }
 
   String require(String name) {
@@ -124,14 +124,14 @@ public final class PgSettings {
    */
   Map<String, String> all() {
     Map<String, String> all = new LinkedHashMap<>();
-    Variable.names().forEach(name -> all.put(spelling(name), require(name)));
+    SettingDefinition.names().forEach(name -> all.put(spelling(name), require(name)));
     return all;
   }
 
   /** Returns a setting's name as SHOW spells it. */
   static String spelling(String name) {
-    Variable variable = Variable.named(name);
-    return variable == null ? name : variable.name();
+    SettingDefinition definition = SettingDefinition.named(name);
+    return definition == null ? name : definition.name();
   }
 
   ZoneId zone() {

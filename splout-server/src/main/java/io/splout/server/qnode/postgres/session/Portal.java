@@ -10,7 +10,7 @@ final class Portal {
   final Prepared statement;
   final List<@Nullable Object> parameters;
 
-  /** Null if it gives no rows. */
+  /** The columns of its result, or null if it gives no rows. */
   final @Nullable List<PgColumn> columns;
 
   final Formats formats;
@@ -21,8 +21,8 @@ final class Portal {
   boolean forwardOnly;
   boolean started;
 
-  /** Null before it has run, and once rows that cannot be read again have all been sent. */
-  @Nullable Rows rows;
+  /** Its result. This is null until it has run, and again once its rows have all been sent, unless it is a cursor. */
+  @Nullable ResultRows rows;
 
   /** Its place among the portals that the session has opened, which {@link Portals} sets. */
   long serial;

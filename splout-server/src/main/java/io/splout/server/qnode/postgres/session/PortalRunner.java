@@ -137,7 +137,7 @@ final class PortalRunner {
   /** Gets the result of a portal that gives rows. */
   private void start(Portal portal, boolean kept, Runnable then) {
     portal.started = true;
-    Consumer<Rows> fill =
+    Consumer<ResultRows> fill =
         rows -> {
           portals.fill(portal, rows, kept);
           then.run();
@@ -154,7 +154,7 @@ final class PortalRunner {
           fetch,
           (cursor, fetched) -> {
             requireColumns(portal, cursor.columns);
-            fill.accept(new Rows(fetched.rows(), Objects.requireNonNull(cursor.columns).size()));
+            fill.accept(new ResultRows(fetched.rows(), Objects.requireNonNull(cursor.columns).size()));
           });
     } else {
       fill.accept(SettingCommands.run(command, portal.parameters, transaction));
@@ -165,7 +165,7 @@ final class PortalRunner {
   private void send(Portal portal, int limit, int alreadySent) {
     List<PgColumn> columns = Objects.requireNonNull(portal.columns);
     ZoneId zone = transaction.settings().zone();
-    Rows rows = portal.rows;
+    ResultRows rows = portal.rows;
     int sent = alreadySent;
     while (rows != null && (limit == 0 || sent < limit)) {
       if (out.isFull()) {
@@ -211,7 +211,7 @@ final class PortalRunner {
     start(cursor, true, () -> replies.commandComplete("DECLARE CURSOR"));
   }
 
-  private void fetch(Command.Fetch fetch, BiConsumer<Portal, Rows.Fetched> then) {
+  private void fetch(Command.Fetch fetch, BiConsumer<Portal, ResultRows.Fetched> then) {
     Portal cursor = portals.get(fetch.cursor());
     portals.use(cursor);
     if (Prepared.queryOf(cursor.statement.command) == null || cursor.columns == null) {
@@ -221,7 +221,7 @@ final class PortalRunner {
     } else if (cursor.rows != null) {
       then.accept(cursor, cursor.rows.fetch(fetch, cursor.forwardOnly));
     } else if (fetch.motion() == Command.Motion.ROWS && fetch.count() >= 0) {
-      then.accept(cursor, new Rows.Fetched(ByteBuffer.allocate(0), 0));
+      then.accept(cursor, new ResultRows.Fetched(ByteBuffer.allocate(0), 0));
     } else {
       throw new PgError(SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE, "cursor can only scan forward");
     }

@@ -58,7 +58,7 @@ final class Portals {
    *
    * @param kept whether the client may leave it unread. Such a result needs room in the budget.
    */
-  void fill(Portal portal, Rows rows, boolean kept) {
+  void fill(Portal portal, ResultRows rows, boolean kept) {
     long bytes = rows.heapBytes() + (kept ? rows.indexBytes() : 0);
     if (kept) {
       memory.require(bytes);

@@ -72,7 +72,7 @@ final class PrepareCommands {
       then.accept(List.of());
       return;
     }
-    Consumer<Rows> read =
+    Consumer<ResultRows> read =
         rows -> {
           ValueReader row = rows.next();
           if (row == null) {

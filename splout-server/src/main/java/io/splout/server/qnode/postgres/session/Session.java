@@ -331,7 +331,7 @@ public final class Session implements AutoCloseable {
     scriptBytes = 0;
     PgSettings settings = transaction.settings();
     if (settings != reported) {
-      for (String name : Variable.REPORTED) {
+      for (String name : SettingDefinition.REPORTED) {
         String value = settings.require(name);
         if (reported == null || !value.equals(reported.get(name))) {
           replies.parameterStatus(PgSettings.spelling(name), value);

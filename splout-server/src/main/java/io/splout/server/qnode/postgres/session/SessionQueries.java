@@ -83,7 +83,7 @@ final class SessionQueries {
   }
 
   /** Runs a statement's query on the current version. */
-  void run(Prepared statement, List<@Nullable Object> parameters, Consumer<Rows> then) {
+  void run(Prepared statement, List<@Nullable Object> parameters, Consumer<ResultRows> then) {
     PgQuery query = statement.translated();
     if (query != null) {
       run(statement, query, parameters, then);
@@ -102,7 +102,7 @@ final class SessionQueries {
   }
 
   private void run(
-      Prepared statement, PgQuery query, List<@Nullable Object> parameters, Consumer<Rows> then) {
+      Prepared statement, PgQuery query, List<@Nullable Object> parameters, Consumer<ResultRows> then) {
     Snapshot state =
         new Snapshot(transaction.settings(), transaction.startTime(), login.processId());
     await(
@@ -113,7 +113,7 @@ final class SessionQueries {
             steps.push(() -> run(statement, parameters, then));
           } else {
             transaction.saw(answer.get().version(), query.readsTables());
-            then.accept(new Rows(answer.get().rows(), answer.get().columns().size()));
+            then.accept(new ResultRows(answer.get().rows(), answer.get().columns().size()));
           }
         });
   }

@@ -49,19 +49,19 @@ final class SettingCommands {
     return types;
   }
 
-  static Rows run(Command command, List<@Nullable Object> parameters, Transaction transaction) {
+  static ResultRows run(Command command, List<@Nullable Object> parameters, Transaction transaction) {
     List<String> values = new ArrayList<>();
     if (command instanceof Command.Configure configure) {
       configure.calls().forEach(call -> values.add(call(call, parameters, transaction)));
-      return Rows.ofTexts(values, values.size());
+      return ResultRows.ofTexts(values, values.size());
     } else if (command instanceof Command.Show show) {
-      return Rows.ofTexts(List.of(transaction.settings().require(show.name())), 1);
+      return ResultRows.ofTexts(List.of(transaction.settings().require(show.name())), 1);
     }
     transaction
         .settings()
         .all()
         .forEach((name, value) -> Collections.addAll(values, name, value, ""));
-    return Rows.ofTexts(values, 3);
+    return ResultRows.ofTexts(values, 3);
   }
 
   private static String call(

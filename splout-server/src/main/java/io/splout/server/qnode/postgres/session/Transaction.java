@@ -34,7 +34,7 @@ final class Transaction {
 
   private long settingsBytes;
 
-  /** Null between transactions. */
+  /** The state at the start of the open transaction, or null if none is open. */
   private @Nullable Savepoint beginning;
 
   private Instant startTime = Instant.EPOCH;

@@ -7,46 +7,47 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/** How all the tablespaces of one deploy differ from their live versions, in words for people. */
-final class Differences {
+/** Describes, for the operator, how all the tablespaces of one deploy differ from their live versions. */
+final class DeployDifferences {
   /** The catalog keeps this text for every recent deploy, so it must stay short. */
   private static final int MOST_LINES = 20;
 
-  private enum Weight {
+  private enum Severity {
     REFUSED,
     FORCED,
     HARMLESS
   }
 
-  private record Line(Weight weight, String text) {}
+  private record Line(Severity severity, String text) {}
 
   private final List<Line> lines = new ArrayList<>();
 
   /**
    * @param forced the tablespaces whose objections do not stop the deploy
    */
-  Differences(Catalog catalog, List<Version> staged, List<String> forced) {
+  DeployDifferences(Catalog catalog, List<Version> staged, List<String> forced) {
     for (Version version : staged) {
       String name = version.tablespace();
       Tablespace live = catalog.tablespaces().get(name);
       if (live != null) {
         VersionComparison comparison =
             new VersionComparison(name, live.currentVersion().contents(), version.contents());
-        Weight weight = forced.contains(name) ? Weight.FORCED : Weight.REFUSED;
-        comparison.objections().forEach(text -> add(weight, name, text));
-        comparison.notes().forEach(text -> add(Weight.HARMLESS, name, text));
+        Severity severity = forced.contains(name) ? Severity.FORCED : Severity.REFUSED;
+        comparison.objections().forEach(text -> add(severity, name, text));
+        comparison.notes().forEach(text -> add(Severity.HARMLESS, name, text));
       }
     }
-    lines.sort(Comparator.comparing(Line::weight));
+    lines.sort(Comparator.comparing(Line::severity));
   }
 
-  private void add(Weight weight, String tablespace, String text) {
-    String mark = weight == Weight.FORCED ? " (forced)" : "";
-    lines.add(new Line(weight, "%s: %.400s%s.".formatted(tablespace, text, mark)));
+  private void add(Severity severity, String tablespace, String text) {
+    String mark = severity == Severity.FORCED ? " (forced)" : "";
+    lines.add(new Line(severity, "%s: %.400s%s.".formatted(tablespace, text, mark)));
   }
 
-  boolean refuse() {
-    return lines.stream().anyMatch(line -> line.weight() == Weight.REFUSED);
+  /** Returns whether some difference stops the deploy. */
+  boolean isRefused() {
+    return lines.stream().anyMatch(line -> line.severity() == Severity.REFUSED);
   }
 
   /** Returns the differences, the gravest first. */
@@ -56,7 +57,7 @@ final class Differences {
 
   /** Returns the opening, the differences on lines of their own, and the remedy on the last. */
   String refusal(String opening) {
-    List<Line> refused = lines.stream().filter(line -> line.weight() == Weight.REFUSED).toList();
+    List<Line> refused = lines.stream().filter(line -> line.severity() == Severity.REFUSED).toList();
     List<Line> others = lines.subList(refused.size(), lines.size());
     StringBuilder text = new StringBuilder(opening);
     shortened(refused).forEach(line -> text.append("\n  ").append(line));

@@ -13,14 +13,14 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A whole result in the encoding VALUES, and a cursor's place in it. */
-final class Rows {
+final class ResultRows {
   private final ByteBuffer bytes;
   private final ValueReader reader;
   private final int first;
   private final int width;
 
   /**
-   * The number of the row that was read last. It is 0 before the first, and one more at the end.
+   * The number of the row that was read last. It is 0 before the first, and one past the last at the end.
    */
   private int place;
 
@@ -32,7 +32,7 @@ final class Rows {
   /** The rows that a FETCH or a MOVE has passed. */
   record Fetched(ByteBuffer rows, int count) {}
 
-  Rows(ByteBuffer bytes, int width) {
+  ResultRows(ByteBuffer bytes, int width) {
     this.bytes = bytes;
     this.width = width;
     reader = new ValueReader(bytes);
@@ -40,14 +40,14 @@ final class Rows {
   }
 
   /** Makes rows of texts, which are given row after row. */
-  static Rows ofTexts(List<String> texts, int width) {
+  static ResultRows ofTexts(List<String> texts, int width) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     for (String text : texts) {
       byte[] utf8 = text.getBytes(UTF_8);
       out.writeBytes(ByteBuffer.allocate(5).put(ValueReader.TEXT).putInt(utf8.length).array());
       out.writeBytes(utf8);
     }
-    return new Rows(ByteBuffer.wrap(out.toByteArray()), width);
+    return new ResultRows(ByteBuffer.wrap(out.toByteArray()), width);
   }
 
   @SuppressWarnings("ByteBufferBackingArray") // A slice keeps its whole array alive.

@@ -4,8 +4,8 @@ import io.splout.error.SploutException;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the version numbers that requests give in their paths and parameters. */
-final class Versions {
-  private Versions() {}
+final class VersionNumbers {
+  private VersionNumbers() {}
 
   static long parse(@Nullable String text) {
     if (text == null || !text.matches("\\d{1,18}")) {

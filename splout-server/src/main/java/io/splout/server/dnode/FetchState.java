@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The state of one file's fetch, which lasts through all its attempts. */
-final class Fetch {
+final class FetchState {
   final ShardId id;
   final PartialUpload upload;
   final PartialUpload uploadOfChanges;
@@ -29,7 +29,7 @@ final class Fetch {
   int attempts;
   private volatile long notBeforeNanos = System.nanoTime();
 
-  Fetch(FetchTask task, PartialUpload upload, PartialUpload uploadOfChanges) {
+  FetchState(FetchTask task, PartialUpload upload, PartialUpload uploadOfChanges) {
     this.id = task.id();
     this.task = task;
     this.upload = upload;

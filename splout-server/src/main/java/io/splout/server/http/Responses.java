@@ -18,7 +18,7 @@ import org.eclipse.jetty.util.Callback;
  * Writes a complete response, and gives every error the same JSON shape, whether Splout or Jetty
  * raised it.
  */
-final class Answers {
+final class Responses {
   static final HttpField NO_SNIFFING = new PreEncodedHttpField("X-Content-Type-Options", "nosniff");
   static final HttpField JSON =
       new PreEncodedHttpField(HttpHeader.CONTENT_TYPE, "application/json;charset=UTF-8");
@@ -28,7 +28,7 @@ final class Answers {
 
   private record Problem(String code, String message) {}
 
-  private Answers() {}
+  private Responses() {}
 
   static void send(
       Response response, Callback callback, int status, HttpField contentType, ByteBuffer body) {

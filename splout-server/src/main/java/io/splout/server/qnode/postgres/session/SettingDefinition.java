@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param check returns a value as SHOW would give it, or null if Splout cannot honour that value
  * @param accepted says which values Splout takes. It is empty if the setting cannot be changed.
  */
-record Variable(
+record SettingDefinition(
     String name, String initial, Function<String, @Nullable String> check, String accepted) {
   /** The settings of which a client is told whenever they change. */
   static final List<String> REPORTED =
@@ -46,10 +46,10 @@ record Variable(
       Pattern.compile("([0-9]{1,10}(?:\\.[0-9]{1,6})?) *(ms|s|min|h|d|)");
   private static final List<String> UNITS = List.of("d", "h", "min", "s", "ms");
   private static final List<Integer> UNIT_MILLIS = List.of(86_400_000, 3_600_000, 60_000, 1000, 1);
-  private static final Map<String, Variable> ALL = index();
+  private static final Map<String, SettingDefinition> ALL = index();
 
   /** Finds a setting by its name in lower case. */
-  static @Nullable Variable named(String name) {
+  static @Nullable SettingDefinition named(String name) {
     return ALL.get(name);
   }
 
@@ -84,29 +84,29 @@ record Variable(
     return millis <= Integer.MAX_VALUE ? millis : -1;
   }
 
-  private static Map<String, Variable> index() {
-    Map<String, Variable> all = new TreeMap<>();
+  private static Map<String, SettingDefinition> index() {
+    Map<String, SettingDefinition> all = new TreeMap<>();
     Stream.of(honoured(), withOneValue(), constants(), withoutEffect())
         .flatMap(List::stream)
-        .forEach(variable -> all.put(lower(variable.name), variable));
+        .forEach(definition -> all.put(lower(definition.name), definition));
     return Collections.unmodifiableMap(all);
   }
 
-  private static List<Variable> honoured() {
-    List<Variable> variables = new ArrayList<>();
+  private static List<SettingDefinition> honoured() {
+    List<SettingDefinition> definitions = new ArrayList<>();
     for (String prefix : List.of("transaction_", "default_transaction_")) {
-      variables.add(
+      definitions.add(
           oneOf(
               prefix + "isolation",
               "read committed",
               "read uncommitted",
               "repeatable read",
               "serializable"));
-      variables.add(flag(prefix + "read_only", "on"));
-      variables.add(flag(prefix + "deferrable", "off"));
+      definitions.add(flag(prefix + "read_only", "on"));
+      definitions.add(flag(prefix + "deferrable", "off"));
     }
     Collections.addAll(
-        variables,
+        definitions,
         // PgSettings checks the zone, because it keeps what the name stands for.
         anyText("TimeZone", "UTC"),
         anyText("application_name", ""),
@@ -115,18 +115,18 @@ record Variable(
         oneOf(
             "client_min_messages",
             "notice warning error log info debug debug1 debug2 debug3 debug4 debug5".split(" ")),
-        new Variable("client_encoding", "UTF8", Variable::encoding, "UTF8 or SQL_ASCII"),
-        new Variable("DateStyle", "ISO, MDY", Variable::dateStyle, "ISO, MDY"),
-        new Variable(
+        new SettingDefinition("client_encoding", "UTF8", SettingDefinition::encoding, "UTF8 or SQL_ASCII"),
+        new SettingDefinition("DateStyle", "ISO, MDY", SettingDefinition::dateStyle, "ISO, MDY"),
+        new SettingDefinition(
             "search_path",
             "\"$user\", public",
-            Variable::searchPath,
+            SettingDefinition::searchPath,
             "a path that has public, with no system schema before it"));
-    return variables;
+    return definitions;
   }
 
   /** Any other value of these would change answers. */
-  private static List<Variable> withOneValue() {
+  private static List<SettingDefinition> withOneValue() {
     return List.of(
         fixedFlag("array_nulls", "on"),
         fixedFlag("quote_all_identifiers", "off"),
@@ -142,7 +142,7 @@ record Variable(
         oneOf("timezone_abbreviations", "Default"));
   }
 
-  private static List<Variable> constants() {
+  private static List<SettingDefinition> constants() {
     return List.of(
         constant("block_size", "8192"),
         constant("in_hot_standby", "off"),
@@ -159,7 +159,7 @@ record Variable(
   }
 
   /** These are about writes, locks and PostgreSQL's planner, so no value changes an answer. */
-  private static List<Variable> withoutEffect() {
+  private static List<SettingDefinition> withoutEffect() {
     return List.of(
         flag("check_function_bodies", "on"),
         flag("enable_bitmapscan", "on"),
@@ -183,33 +183,33 @@ record Variable(
         anyText("work_mem", "4MB"));
   }
 
-  private static Variable anyText(String name, String initial) {
-    return new Variable(name, initial, value -> value, "any text");
+  private static SettingDefinition anyText(String name, String initial) {
+    return new SettingDefinition(name, initial, value -> value, "any text");
   }
 
-  private static Variable constant(String name, String initial) {
-    return new Variable(name, initial, value -> null, "");
+  private static SettingDefinition constant(String name, String initial) {
+    return new SettingDefinition(name, initial, value -> null, "");
   }
 
   /** The first value is the initial one. */
-  private static Variable oneOf(String name, String... values) {
-    return new Variable(
+  private static SettingDefinition oneOf(String name, String... values) {
+    return new SettingDefinition(
         name,
         values[0],
         value -> Arrays.stream(values).filter(value::equalsIgnoreCase).findAny().orElse(null),
         String.join(" or ", values));
   }
 
-  private static Variable flag(String name, String initial) {
-    return new Variable(name, initial, Variable::onOrOff, "on or off");
+  private static SettingDefinition flag(String name, String initial) {
+    return new SettingDefinition(name, initial, SettingDefinition::onOrOff, "on or off");
   }
 
-  private static Variable fixedFlag(String name, String only) {
-    return new Variable(name, only, value -> only.equals(onOrOff(value)) ? only : null, only);
+  private static SettingDefinition fixedFlag(String name, String only) {
+    return new SettingDefinition(name, only, value -> only.equals(onOrOff(value)) ? only : null, only);
   }
 
-  private static Variable duration(String name) {
-    return new Variable(name, "0", Variable::inLargestUnit, "a time such as 500ms or 5s");
+  private static SettingDefinition duration(String name) {
+    return new SettingDefinition(name, "0", SettingDefinition::inLargestUnit, "a time such as 500ms or 5s");
   }
 
   private static @Nullable String onOrOff(String value) {
