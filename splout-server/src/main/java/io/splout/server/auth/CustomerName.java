@@ -1,5 +1,6 @@
 package io.splout.server.auth;
 
+import java.util.stream.Collectors;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -22,12 +23,17 @@ final class CustomerName {
       return "token:" + shortDigest(signedText);
     }
     String text =
-        ESCAPED.matcher(subject).replaceAll(c -> "%%%04X".formatted(c.group().codePointAt(0)));
+        ESCAPED.matcher(subject).replaceAll(found -> escape(found.group()));
     if (text.codePointCount(0, text.length()) > LONGEST_SUBJECT) {
       String start = text.substring(0, text.offsetByCodePoints(0, LONGEST_SUBJECT));
       return "customer:" + start + "#" + shortDigest(text);
     }
     return "customer:" + text;
+  }
+
+  /** Each UTF-16 unit takes exactly four digits, so a digit after it cannot be read as its own. */
+  private static String escape(String character) {
+    return character.chars().mapToObj(unit -> "%%%04X".formatted(unit)).collect(Collectors.joining());
   }
 
   private static String shortDigest(String text) {
