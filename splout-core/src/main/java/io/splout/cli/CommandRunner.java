@@ -17,7 +17,9 @@ public final class CommandRunner {
 
   private CommandRunner() {}
 
-  /** Returns a command line that writes results to standard output, and progress to standard error. */
+  /**
+   * Returns a command line that writes results to standard output, and progress to standard error.
+   */
   public static CommandLine commandLine(Object command) {
     return new CommandLine(command)
         .setOut(writer(System.out))

@@ -18,7 +18,9 @@ import picocli.CommandLine.Spec;
     description = "Prints a script that completes commands and flags.",
     footer = "Load it with: source <(splout completion bash)")
 public final class Completion implements Callable<Integer> {
-  /** One script serves both shells: it sets up zsh's emulation of bash when it finds itself there. */
+  /**
+   * One script serves both shells: it sets up zsh's emulation of bash when it finds itself there.
+   */
   enum Shell {
     bash,
     zsh
@@ -37,7 +39,10 @@ public final class Completion implements Callable<Integer> {
 
   private Completion() {}
 
-  /** Takes the names of the main classes of the server and of the Hadoop tools, which this module cannot import, and then the user's arguments. */
+  /**
+   * Takes the names of the main classes of the server and of the Hadoop tools, which this module
+   * cannot import, and then the user's arguments.
+   */
   public static void main(String[] args) throws ClassNotFoundException {
     CommandSpec splout = withFlags("splout", "--help", "--version");
     for (String entryPoint : List.of(args[0], args[1])) {

@@ -10,7 +10,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.Spec;
 
-/** The options that describe an input file, as a picocli mixin. An option that is null is guessed from the file. */
+/**
+ * The options that describe an input file, as a picocli mixin. An option that is null is guessed
+ * from the file.
+ */
 public final class FileOptions {
   @Option(
       names = {"-k", "--key"},

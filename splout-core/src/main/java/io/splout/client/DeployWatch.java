@@ -47,7 +47,10 @@ final class DeployWatch {
     }
   }
 
-  /** Returns the deploy's status, or null if no QNode answers. It throws once none has answered for too long. */
+  /**
+   * Returns the deploy's status, or null if no QNode answers. It throws once none has answered for
+   * too long.
+   */
   private @Nullable DeployStatus poll(long version, long lastHeard) {
     String path = "/api/deploy/" + version;
     try {

@@ -41,7 +41,10 @@ final class Failover {
     return run(request, false);
   }
 
-  /** Sends a request that must run at most once. The next QNode is tried only if the request certainly had no effect. */
+  /**
+   * Sends a request that must run at most once. The next QNode is tried only if the request
+   * certainly had no effect.
+   */
   <T> T change(Function<QNodeConnection, T> request) {
     return run(request, true);
   }

@@ -27,7 +27,9 @@ record FreezeWatch(HttpClient http, CompletableFuture<?> answer, long deadlineNa
   }
 
   /**
-   * Returns true as soon as the QNode ignores a health check while one of the spare QNodes is ready. It returns false when the answer or the deadline comes first, and at once if there are no spares.
+   * Returns true as soon as the QNode ignores a health check while one of the spare QNodes is
+   * ready. It returns false when the answer or the deadline comes first, and at once if there are
+   * no spares.
    */
   boolean findsFrozen(String url, List<String> spares) throws InterruptedException {
     while (!spares.isEmpty()) {

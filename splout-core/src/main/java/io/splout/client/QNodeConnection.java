@@ -39,7 +39,10 @@ import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
-/** Sends HTTP requests to one QNode, and reads its JSON answers. Every failure is a {@link SploutException}. Threads may share it. */
+/**
+ * Sends HTTP requests to one QNode, and reads its JSON answers. Every failure is a {@link
+ * SploutException}. Threads may share it.
+ */
 public final class QNodeConnection {
   static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
   private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(2);
@@ -83,7 +86,10 @@ public final class QNodeConnection {
     }
   }
 
-  /** Returns a connection that sends the token, and trusts the certificates that the settings name. It owns threads, so keep it and reuse it. */
+  /**
+   * Returns a connection that sends the token, and trusts the certificates that the settings name.
+   * It owns threads, so keep it and reuse it.
+   */
   public static QNodeConnection of(
       String url, @Nullable String token, Settings settings, Duration timeout) {
     SSLContext tls = Trust.isConfigured(settings) ? Trust.context(settings) : null;
@@ -97,7 +103,8 @@ public final class QNodeConnection {
             .connectTimeout(connectTimeout)
             .executor(Executors.newCachedThreadPool(QNodeConnection::daemon));
     if (urls.stream().allMatch(url -> url.startsWith("http://"))) {
-      // The client would otherwise load every cipher and certificate, which takes longer than the rest of a command.
+      // The client would otherwise load every cipher and certificate, which takes longer than the
+      // rest of a command.
       SSLContext unusable = new SSLContext(null, null, "none") {};
       return http.sslContext(unusable).sslParameters(new SSLParameters()).build();
     }
@@ -134,7 +141,8 @@ public final class QNodeConnection {
   /**
    * Returns the same connection with another time limit on each request.
    *
-   * @param spares the URLs of other QNodes. If this one is frozen and one of them is ready, a request fails early.
+   * @param spares the URLs of other QNodes. If this one is frozen and one of them is ready, a
+   *     request fails early.
    * @param onStale runs when the QNode says that its answer may be out of date
    */
   QNodeConnection within(Duration limit, List<String> spares, Runnable onStale) {
@@ -170,7 +178,8 @@ public final class QNodeConnection {
   }
 
   /**
-   * Reads a path, which begins with a slash and is already escaped. An answer of {@code null} throws {@link ErrorCode#NOT_FOUND}.
+   * Reads a path, which begins with a slash and is already escaped. An answer of {@code null}
+   * throws {@link ErrorCode#NOT_FOUND}.
    */
   public <T> T get(String path, Class<T> type) {
     return send(HttpRequest.newBuilder(URI.create(url + path)), type);

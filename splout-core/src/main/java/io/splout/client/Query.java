@@ -44,7 +44,9 @@ public final class Query {
     return with("key", key);
   }
 
-  /** Runs it on the shard with this number, or on any shard for {@code random}. Give no key then. */
+  /**
+   * Runs it on the shard with this number, or on any shard for {@code random}. Give no key then.
+   */
   public Query partition(String partition) {
     return with("partition", JSON.textNode(partition));
   }

@@ -31,7 +31,10 @@ public final class Row {
     this.values = values;
   }
 
-  /** Returns the values, each of which is a {@code Long}, {@code Double}, {@code String}, {@code byte[]} or null. */
+  /**
+   * Returns the values, each of which is a {@code Long}, {@code Double}, {@code String}, {@code
+   * byte[]} or null.
+   */
   public List<@Nullable Object> values() {
     return values;
   }

@@ -59,14 +59,17 @@ public final class SploutClient {
     return post("/api/deploy", tablespaces, DeployStarted.class).version();
   }
 
-  /** Waits as {@link #deploy} does. {@code onProgress} gets the status at each poll while the deploy runs. */
+  /**
+   * Waits as {@link #deploy} does. {@code onProgress} gets the status at each poll while the deploy
+   * runs.
+   */
   public DeployStatus awaitDeploy(long version, Consumer<DeployStatus> onProgress) {
     return deploys.await(version, onProgress);
   }
 
   /**
-   * Waits for a deploy whose requests set {@code upload}. Meanwhile it sends the shards that
-   * the DNodes cannot get, and the result's message says why. If one cannot be sent, it cancels the
+   * Waits for a deploy whose requests set {@code upload}. Meanwhile it sends the shards that the
+   * DNodes cannot get, and the result's message says why. If one cannot be sent, it cancels the
    * deploy and throws.
    */
   public DeployStatus awaitDeploy(
@@ -139,7 +142,8 @@ public final class SploutClient {
     }
 
     /**
-     * How long to wait for one QNode's answer while there is another to try. The client moves on sooner from a QNode that is frozen.
+     * How long to wait for one QNode's answer while there is another to try. The client moves on
+     * sooner from a QNode that is frozen.
      */
     public Builder attemptTimeout(Duration attemptTimeout) {
       this.attemptTimeout = positive(attemptTimeout);

@@ -29,7 +29,8 @@ public final class Trust {
   public static SSLContext context(Settings settings) {
     boolean hasTruststore = settings.get(Keys.TLS_TRUSTSTORE).isPresent();
     Setting<Optional<String>> store = hasTruststore ? Keys.TLS_TRUSTSTORE : Keys.TLS_KEYSTORE;
-    Setting<String> password = hasTruststore ? Keys.TLS_TRUSTSTORE_PASSWORD : Keys.TLS_KEYSTORE_PASSWORD;
+    Setting<String> password =
+        hasTruststore ? Keys.TLS_TRUSTSTORE_PASSWORD : Keys.TLS_KEYSTORE_PASSWORD;
     Optional<String> file = settings.get(store);
     try {
       if (file.isEmpty()) {

@@ -67,7 +67,10 @@ final class Uploader implements AutoCloseable {
     }
   }
 
-  /** Fails the upload if a DNode's outage has lasted too long. An outage is forgotten once the DNode needs no upload, or gets shards another way. */
+  /**
+   * Fails the upload if a DNode's outage has lasted too long. An outage is forgotten once the DNode
+   * needs no upload, or gets shards another way.
+   */
   private void judgeOutages(DeployStatus status) {
     long now = System.nanoTime();
     // A long wait for this status means that the QNodes were away, which is not a DNode's outage.
@@ -95,7 +98,10 @@ final class Uploader implements AutoCloseable {
         });
   }
 
-  /** Returns the deploy's last status, with a sentence added for each tablespace that had to be uploaded. */
+  /**
+   * Returns the deploy's last status, with a sentence added for each tablespace that had to be
+   * uploaded.
+   */
   DeployStatus explain(DeployStatus ended) {
     StringBuilder message = new StringBuilder(ended.message());
     for (DeployUpload upload : firstOfTablespace.values()) {

@@ -10,7 +10,10 @@ public final class Spelling {
 
   private Spelling() {}
 
-  /** Returns a space and a sentence that suggests the nearest known name, or an empty string if no name is known. */
+  /**
+   * Returns a space and a sentence that suggests the nearest known name, or an empty string if no
+   * name is known.
+   */
   public static String didYouMean(String typed, Collection<String> known) {
     String start = typed.substring(0, Math.min(typed.length(), LONGEST_COMPARED));
     String lower = start.toLowerCase(Locale.ROOT);

@@ -10,7 +10,9 @@ public final class KeyText {
   private KeyText() {}
 
   /**
-   * Concatenates the fields' texts. A single value for a key of several fields counts as already concatenated. If {@code types} is empty, the types are not known, and every value is taken as text.
+   * Concatenates the fields' texts. A single value for a key of several fields counts as already
+   * concatenated. If {@code types} is empty, the types are not known, and every value is taken as
+   * text.
    *
    * @throws SploutException with {@link ErrorCode#BAD_KEY} if the values do not fit the types
    */

@@ -30,7 +30,10 @@ public enum KeyType {
     };
   }
 
-  /** Returns one field's text. Null gives the empty text. For an integer, 7, "007" and 7.0 are all "7". */
+  /**
+   * Returns one field's text. Null gives the empty text. For an integer, 7, "007" and 7.0 are all
+   * "7".
+   */
   String text(@Nullable Object value) {
     String text = value == null ? "" : value.toString();
     if (this == STRING || value instanceof Long || text.isEmpty()) {

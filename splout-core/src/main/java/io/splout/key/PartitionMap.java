@@ -43,7 +43,10 @@ public record PartitionMap(List<Entry> partitionEntries) {
     }
   }
 
-  /** Makes a map of the shards 0 to n from n ascending upper bounds. A repeated bound gives an empty shard. */
+  /**
+   * Makes a map of the shards 0 to n from n ascending upper bounds. A repeated bound gives an empty
+   * shard.
+   */
   public static PartitionMap ofBounds(List<String> bounds) {
     List<Entry> entries = new ArrayList<>();
     String min = null;

@@ -17,11 +17,12 @@ import org.jspecify.annotations.Nullable;
  * A tablespace folder's description of itself: {@code manifest.json}. It holds no time or path, so
  * the same input gives the same manifest.
  *
- * @param partitionMapSha256 the checksum of the {@code partition-map} file that belongs with these shards
+ * @param partitionMapSha256 the checksum of the {@code partition-map} file that belongs with these
+ *     shards
  * @param views those that every shard has; the property is optional in JSON
  * @param checks what must hold of this version before it goes live
- * @param definitionSha256 the checksum of the descriptor's parts that shape the shards, so that an update can
- *     tell whether it was given the same one. It is null in format 1.
+ * @param definitionSha256 the checksum of the descriptor's parts that shape the shards, so that an
+ *     update can tell whether it was given the same one. It is null in format 1.
  * @param updatedRows how many rows of partitioned tables updates have added or removed since the
  *     last full build
  * @param snapshots the states of the Delta Lake and Iceberg tables that the full build read

@@ -24,7 +24,10 @@ public record TablespaceFolder(
     Optional<byte[]> read(String name) throws IOException;
   }
 
-  /** Reads a folder, or returns nothing if it has no partition map. It refuses a folder that is incomplete. */
+  /**
+   * Reads a folder, or returns nothing if it has no partition map. It refuses a folder that is
+   * incomplete.
+   */
   public static Optional<TablespaceFolder> read(String folder, SmallFiles files)
       throws IOException {
     byte[] map = files.read(TablespaceLayout.PARTITION_MAP).orElse(null);

@@ -5,8 +5,9 @@ import java.util.Locale;
 
 /**
  * How all the values of a timestamp column are spelled. Every value is ISO text with seconds, a
- * year of four digits, and a fraction only if it is not zero. {@link io.splout.schema.TimestampText} writes that text. The
- * form tells a QNode whether the order of that text is also the order in time.
+ * year of four digits, and a fraction only if it is not zero. {@link
+ * io.splout.schema.TimestampText} writes that text. The form tells a QNode whether the order of
+ * that text is also the order in time.
  */
 public enum TimestampForm {
   /** No value has an offset, as in {@code 2026-01-31T09:30:00.5}. Text order is time order. */

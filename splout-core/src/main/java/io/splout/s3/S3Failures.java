@@ -14,7 +14,10 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** Explains a failure of S3 in plain words. The connector is optional, so its exceptions are matched by name. */
+/**
+ * Explains a failure of S3 in plain words. The connector is optional, so its exceptions are matched
+ * by name.
+ */
 public final class S3Failures {
   private S3Failures() {}
 

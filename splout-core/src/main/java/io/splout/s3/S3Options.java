@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The properties that Splout adds to those of Hadoop's S3 file system.
  *
- * @param chosen gives a property's value if a user or a site file has set it, and null if it has only Hadoop's default
+ * @param chosen gives a property's value if a user or a site file has set it, and null if it has
+ *     only Hadoop's default
  */
 public record S3Options(
     Function<String, @Nullable String> chosen, Map<String, String> environment, Properties jvm) {
@@ -29,7 +30,10 @@ public record S3Options(
     return new S3Options(chosen, System.getenv(), System.getProperties());
   }
 
-  /** Returns the properties for connecting. The JVM's {@code fs.s3a} properties come first, and AWS's environment variables fill in what nobody has set. */
+  /**
+   * Returns the properties for connecting. The JVM's {@code fs.s3a} properties come first, and
+   * AWS's environment variables fill in what nobody has set.
+   */
   public Map<String, String> connection() {
     Map<String, String> options = new HashMap<>();
     variable("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL")
@@ -52,7 +56,10 @@ public record S3Options(
     return options;
   }
 
-  /** Returns the properties that make a request fail quickly, apart from those that the user has set. */
+  /**
+   * Returns the properties that make a request fail quickly, apart from those that the user has
+   * set.
+   */
   public Map<String, String> impatience() {
     Map<String, String> options = new HashMap<>(IMPATIENT);
     options.keySet().removeIf(key -> value(key).isPresent());

@@ -17,12 +17,18 @@ public final class S3Paths {
 
   private S3Paths() {}
 
-  /** Returns true for {@code s3a:}, and also for {@code s3:} and {@code s3n:}, which {@link #checkSpelling} refuses. */
+  /**
+   * Returns true for {@code s3a:}, and also for {@code s3:} and {@code s3n:}, which {@link
+   * #checkSpelling} refuses.
+   */
   public static boolean isS3(URI path) {
     return path.getScheme() != null && SCHEMES.contains(path.getScheme().toLowerCase(Locale.ROOT));
   }
 
-  /** Refuses a path on S3 that is not {@code s3a://BUCKET/KEY}. The error does not quote the path, since it may hold a secret. */
+  /**
+   * Refuses a path on S3 that is not {@code s3a://BUCKET/KEY}. The error does not quote the path,
+   * since it may hold a secret.
+   */
   public static void checkSpelling(URI path) {
     if (!isS3(path)) {
       return;

@@ -23,12 +23,17 @@ public final class Settings {
     Keys.all().forEach(this::get);
   }
 
-  /** Returns the defaults with these values on top. It reads no file and no environment variable. */
+  /**
+   * Returns the defaults with these values on top. It reads no file and no environment variable.
+   */
   public static Settings of(Map<String, String> values) {
     return new Settings(Path.of("").toAbsolutePath(), Map.of()).with(values);
   }
 
-  /** Reads {@code conf/splout.properties} under {@code home}. The environment overrides that file, and the command line overrides both. */
+  /**
+   * Reads {@code conf/splout.properties} under {@code home}. The environment overrides that file,
+   * and the command line overrides both.
+   */
   public static Settings load(
       Path home, Map<String, String> environment, Map<String, String> commandLine) {
     Map<String, String> texts = readFile(home.resolve("conf/splout.properties"));
@@ -54,7 +59,10 @@ public final class Settings {
     return new Settings(home, merged);
   }
 
-  /** Returns a setting's value. It is parsed on each call, so read it once at start and not for each request. */
+  /**
+   * Returns a setting's value. It is parsed on each call, so read it once at start and not for each
+   * request.
+   */
   public <T> T get(Setting<T> setting) {
     String text = texts.getOrDefault(setting.key(), setting.defaultText()).strip();
     try {

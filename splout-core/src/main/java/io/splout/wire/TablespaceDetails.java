@@ -6,8 +6,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The answer to {@code GET /api/tablespace/{tablespace}/details}. Whoever may read the whole tablespace may see it, so it names no folder. Without a manifest, {@code keyTypes} and {@code tables} are
- * empty, and every {@code rows} is null.
+ * The answer to {@code GET /api/tablespace/{tablespace}/details}. Whoever may read the whole
+ * tablespace may see it, so it names no folder. Without a manifest, {@code keyTypes} and {@code
+ * tables} are empty, and every {@code rows} is null.
  *
  * @param version the current version, which every field but {@code versions} describes
  * @param shards in the order of their keys

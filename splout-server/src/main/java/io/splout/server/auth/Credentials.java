@@ -1,16 +1,14 @@
 package io.splout.server.auth;
 
-import io.splout.manifest.Sha256;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.splout.error.SploutException;
+import io.splout.manifest.Sha256;
 import io.splout.server.auth.Caller.Rank;
 import io.splout.settings.Keys;
 import io.splout.settings.Setting;
 import io.splout.settings.Settings;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.splout.server.auth;
 
-import java.util.stream.Collectors;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +22,7 @@ final class CustomerName {
     if (subject == null) {
       return "token:" + shortDigest(signedText);
     }
-    String text =
-        ESCAPED.matcher(subject).replaceAll(found -> escape(found.group()));
+    String text = ESCAPED.matcher(subject).replaceAll(found -> escape(found.group()));
     if (text.codePointCount(0, text.length()) > LONGEST_SUBJECT) {
       String start = text.substring(0, text.offsetByCodePoints(0, LONGEST_SUBJECT));
       return "customer:" + start + "#" + shortDigest(text);
@@ -33,7 +32,10 @@ final class CustomerName {
 
   /** Each UTF-16 unit takes exactly four digits, so a digit after it cannot be read as its own. */
   private static String escape(String character) {
-    return character.chars().mapToObj(unit -> "%%%04X".formatted(unit)).collect(Collectors.joining());
+    return character
+        .chars()
+        .mapToObj(unit -> "%%%04X".formatted(unit))
+        .collect(Collectors.joining());
   }
 
   private static String shortDigest(String text) {

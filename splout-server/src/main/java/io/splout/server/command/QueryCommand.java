@@ -1,12 +1,12 @@
 package io.splout.server.command;
 
-import io.splout.server.command.output.QueryFormat;
-import io.splout.server.command.output.QueryRows;
 import io.splout.cli.CommonOptions;
 import io.splout.cli.QNodeOptions;
 import io.splout.client.Query;
 import io.splout.client.Result;
 import io.splout.error.SploutException;
+import io.splout.server.command.output.QueryFormat;
+import io.splout.server.command.output.QueryRows;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;

@@ -1,7 +1,5 @@
 package io.splout.server.command;
 
-import io.splout.server.command.status.ClusterReport;
-import io.splout.server.command.status.QueryReport;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.splout.cli.CommandRunner;
@@ -10,20 +8,14 @@ import io.splout.cli.QNodeOptions;
 import io.splout.client.SploutClient;
 import io.splout.json.Json;
 import io.splout.manifest.TablespaceLayout;
-import io.splout.server.command.output.QueryRows.Cell;
-import io.splout.server.command.output.QueryRows.CellKind;
+import io.splout.server.command.status.ClusterReport;
+import io.splout.server.command.status.QueryReport;
 import io.splout.wire.ClusterStatus;
-import io.splout.wire.DeployStatus;
 import io.splout.wire.QueryStatistics;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -65,7 +57,11 @@ final class StatusCommand implements Callable<Integer> {
           queries.isEmpty()
               ? status.tablespaces().stream().map(t -> t.name()).toList()
               : List.of(TablespaceLayout.checkName(queries));
-      List<QueryStatistics> statistics = names.stream().map(name -> client.get("/api/tablespace/" + name + "/queries", QueryStatistics.class)).toList();
+      List<QueryStatistics> statistics =
+          names.stream()
+              .map(
+                  name -> client.get("/api/tablespace/" + name + "/queries", QueryStatistics.class))
+              .toList();
       if (json) {
         out.println(new String(Json.write(statistics), UTF_8));
       } else {

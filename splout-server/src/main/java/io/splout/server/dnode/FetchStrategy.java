@@ -2,8 +2,8 @@ package io.splout.server.dnode;
 
 import io.splout.server.dnode.fetch.FetchTask;
 import io.splout.server.dnode.fetch.OutOfReachException;
-import io.splout.server.dnode.fetch.ShardFetcher;
 import io.splout.server.dnode.fetch.ProgressListener;
+import io.splout.server.dnode.fetch.ShardFetcher;
 import io.splout.server.dnode.store.StoredShard;
 import java.io.IOException;
 import java.util.Optional;
@@ -58,7 +58,8 @@ record FetchStrategy(ShardFetcher fetcher, ServedShards servedShards) {
   /**
    * Returns false if the whole file is needed, and throws if the changes must be uploaded first.
    */
-  private boolean patch(FetchState fetch, FetchTask task, boolean useSource, ProgressListener progress)
+  private boolean patch(
+      FetchState fetch, FetchTask task, boolean useSource, ProgressListener progress)
       throws IOException, InterruptedException {
     Optional<StoredShard> base =
         task.changes()

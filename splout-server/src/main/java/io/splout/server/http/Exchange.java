@@ -29,7 +29,10 @@ import org.jspecify.annotations.Nullable;
 public final class Exchange {
   private static final int SMALLEST_GZIPPED = 16 << 10;
 
-  /** The usual level of compression would double the time of a large answer, and make it only a tenth smaller. */
+  /**
+   * The usual level of compression would double the time of a large answer, and make it only a
+   * tenth smaller.
+   */
   private static final class QuickGzip extends GZIPOutputStream {
     QuickGzip(OutputStream out) throws IOException {
       super(out, 64 << 10);

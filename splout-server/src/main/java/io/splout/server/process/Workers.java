@@ -1,9 +1,6 @@
 package io.splout.server.process;
 
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 
 /** Makes named daemon threads, which do not keep the process alive. */
 public final class Workers {

@@ -1,17 +1,12 @@
 package io.splout.server.qnode;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.splout.client.QNodeConnection;
 import io.splout.error.ErrorCode;
 import io.splout.error.SploutException;
-import io.splout.server.auth.Tls;
 import io.splout.server.qnode.admin.DNodeDetailsSource;
 import io.splout.server.qnode.admin.UploadRelay;
 import io.splout.server.qnode.admin.UploadRelay.Piece;
 import io.splout.server.rpc.ShardId;
-import io.splout.settings.Keys;
-import io.splout.settings.Settings;
 import io.splout.wire.DNodeDetails;
 import io.splout.wire.DeployUpload.Receipt;
 import java.time.Duration;
@@ -58,7 +53,8 @@ final class DNodeHttpClient implements DNodeDetailsSource, UploadRelay {
                 QNodeConnection.segment(dnode),
                 piece.size(),
                 piece.offset());
-    return connections.toQNode(qnode, token, QNODE_TIMEOUT)
+    return connections
+        .toQNode(qnode, token, QNODE_TIMEOUT)
         .postBytes(path, piece.bytes().array(), Receipt.class);
   }
 
@@ -75,7 +71,9 @@ final class DNodeHttpClient implements DNodeDetailsSource, UploadRelay {
                 piece.offset(),
                 heldByPeer);
     try {
-      return connections.toDNode(dnode, TIMEOUT).postBytes(path, piece.bytes().array(), Receipt.class);
+      return connections
+          .toDNode(dnode, TIMEOUT)
+          .postBytes(path, piece.bytes().array(), Receipt.class);
     } catch (SploutException e) {
       throw new SploutException(
           e.code(),

@@ -2,15 +2,9 @@ package io.splout.server.qnode;
 
 import static io.splout.client.QNodeConnection.segment;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
-import io.splout.client.QNodeConnection;
-import io.splout.server.auth.Tls;
 import io.splout.server.cluster.Inventory;
 import io.splout.server.cluster.VersionDescription;
 import io.splout.server.qnode.admin.InventorySource;
-import io.splout.settings.Keys;
-import io.splout.settings.Settings;
 import java.time.Duration;
 
 /** Asks DNodes over HTTP what they hold. It allows time for a description of several megabytes. */

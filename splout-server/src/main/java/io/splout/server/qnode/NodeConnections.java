@@ -3,17 +3,9 @@ package io.splout.server.qnode;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.splout.client.QNodeConnection;
-import io.splout.error.ErrorCode;
-import io.splout.error.SploutException;
 import io.splout.server.auth.Tls;
-import io.splout.server.qnode.admin.DNodeDetailsSource;
-import io.splout.server.qnode.admin.UploadRelay;
-import io.splout.server.qnode.admin.UploadRelay.Piece;
-import io.splout.server.rpc.ShardId;
 import io.splout.settings.Keys;
 import io.splout.settings.Settings;
-import io.splout.wire.DNodeDetails;
-import io.splout.wire.DeployUpload.Receipt;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +22,9 @@ final class NodeConnections {
     connections =
         Caffeine.newBuilder()
             .expireAfterAccess(Duration.ofMinutes(1))
-            .build(key -> QNodeConnection.of(scheme + key.node(), key.token(), settings, key.timeout()));
+            .build(
+                key ->
+                    QNodeConnection.of(scheme + key.node(), key.token(), settings, key.timeout()));
   }
 
   /** Returns a connection whose requests carry the cluster secret. */

@@ -196,7 +196,8 @@ class CustomerTokensTest {
         .containsExactly("admin", "read token 1", "read token 2");
     assertThat(nameOf("admin")).isEqualTo("customer:admin");
     assertThat(nameOf("a\\nb")).isEqualTo("customer:a%000Ab").isNotEqualTo(nameOf("a%000Ab"));
-    assertThat(nameOf(Character.toString(0xE0001))).isNotEqualTo(nameOf(Character.toString(0xE000) + "1"));
+    assertThat(nameOf(Character.toString(0xE0001)))
+        .isNotEqualTo(nameOf(Character.toString(0xE000) + "1"));
     String longName = "x".repeat(5000);
     assertThat(nameOf(longName + 1)).hasSizeLessThan(130).isNotEqualTo(nameOf(longName + 2));
     assertThat(users.holderOf(sign(VALID)).name())

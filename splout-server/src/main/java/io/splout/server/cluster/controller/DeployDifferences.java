@@ -7,7 +7,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/** Describes, for the operator, how all the tablespaces of one deploy differ from their live versions. */
+/**
+ * Describes, for the operator, how all the tablespaces of one deploy differ from their live
+ * versions.
+ */
 final class DeployDifferences {
   /** The catalog keeps this text for every recent deploy, so it must stay short. */
   private static final int MOST_LINES = 20;
@@ -57,7 +60,8 @@ final class DeployDifferences {
 
   /** Returns the opening, the differences on lines of their own, and the remedy on the last. */
   String refusal(String opening) {
-    List<Line> refused = lines.stream().filter(line -> line.severity() == Severity.REFUSED).toList();
+    List<Line> refused =
+        lines.stream().filter(line -> line.severity() == Severity.REFUSED).toList();
     List<Line> others = lines.subList(refused.size(), lines.size());
     StringBuilder text = new StringBuilder(opening);
     shortened(refused).forEach(line -> text.append("\n  ").append(line));

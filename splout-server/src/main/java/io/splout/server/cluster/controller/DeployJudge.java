@@ -129,7 +129,8 @@ final class DeployJudge {
           deploy.withStaged(deploy.staged().stream().map(this::withAgreedChecksums).toList()));
     }
     // An earlier deploy may have gone live since this one was first compared.
-    DeployDifferences differences = new DeployDifferences(catalog, deploy.staged(), deploy.review().forced());
+    DeployDifferences differences =
+        new DeployDifferences(catalog, deploy.staged(), deploy.review().forced());
     if (differences.isRefused()) {
       return fail(
           catalog,

@@ -60,7 +60,10 @@ public final class Operations {
     long id = Math.max(catalog.lastVersion() + 1, now / 1000);
     List<Version> staged =
         candidates.stream()
-            .map(c -> new Version(c.tablespace(), id, now, c.replication(), c.contents(), c.requested()))
+            .map(
+                c ->
+                    new Version(
+                        c.tablespace(), id, now, c.replication(), c.contents(), c.requested()))
             .toList();
     List<String> forced =
         candidates.stream().filter(Candidate::force).map(Candidate::tablespace).toList();

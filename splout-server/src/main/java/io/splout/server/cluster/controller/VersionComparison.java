@@ -21,7 +21,10 @@ import java.util.function.Function;
  * is a note. Names are matched as SQLite matches them, whatever their case.
  */
 final class VersionComparison {
-  /** In a table this small, losing many of the rows or a column's last value does not suggest a broken build. */
+  /**
+   * In a table this small, losing many of the rows or a column's last value does not suggest a
+   * broken build.
+   */
   private static final long SMALL_TABLE_ROWS = 1000;
 
   /** Anything that a query can name after FROM. */

@@ -1,23 +1,14 @@
 package io.splout.server.command.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
-import de.siegmar.fastcsv.writer.QuoteStrategies;
+
 import io.splout.json.Json;
 import io.splout.server.command.output.QueryRows.Cell;
-import io.splout.server.command.output.QueryRows.CellKind;
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
-import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** Prints rows as JSON, one row on each line. */
 final class JsonOutput {
@@ -66,7 +57,8 @@ final class JsonOutput {
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       if (c == '"' || c == '\\' || ControlCharacters.isControl(c) || Character.isSurrogate(c)) {
-        return ControlCharacters.escape(new String(Json.write(text), UTF_8), /* keepLayout= */ false);
+        return ControlCharacters.escape(
+            new String(Json.write(text), UTF_8), /* keepLayout= */ false);
       }
     }
     return '"' + text + '"';

@@ -1,34 +1,11 @@
 package io.splout.server.command.status;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import io.splout.cli.CommandRunner;
-import io.splout.cli.CommonOptions;
-import io.splout.cli.QNodeOptions;
-import io.splout.client.SploutClient;
-import io.splout.json.Json;
-import io.splout.manifest.TablespaceLayout;
-import io.splout.server.command.output.QueryRows.Cell;
-import io.splout.server.command.output.QueryRows.CellKind;
-import io.splout.wire.ClusterStatus;
-import io.splout.wire.DeployStatus;
 import io.splout.wire.QueryStatistics;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.concurrent.Callable;
-import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
-import io.splout.server.command.output.QueryFormat;
-import io.splout.server.command.output.QueryRows;
 
 /** Prints the shapes of query that have taken the most time on one QNode, for each tablespace. */
 public final class QueryReport {

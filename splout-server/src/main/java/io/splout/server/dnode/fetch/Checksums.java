@@ -14,8 +14,7 @@ public final class Checksums {
 
   private Checksums() {}
 
-  public static String of(
-      InputStream input, RateLimiter limiter, ProgressListener progress)
+  public static String of(InputStream input, RateLimiter limiter, ProgressListener progress)
       throws IOException, InterruptedException {
     MessageDigest digest = Sha256.newDigest();
     byte[] buffer = new byte[Math.min(1 << 17, limiter.chunkBytes())];

@@ -1,14 +1,9 @@
 package io.splout.server.dnode.fetch;
 
-import io.splout.error.SploutException;
 import io.splout.manifest.Manifest;
 import io.splout.manifest.TablespaceLayout;
 import io.splout.server.cluster.Contents.ShardFile;
 import io.splout.server.dnode.store.DiskSpace;
-import io.splout.server.dnode.store.ShardSetup;
-import io.splout.server.dnode.store.ShardStore;
-import io.splout.server.dnode.store.StoredShard;
-import io.splout.server.sqlite.ShardEngine;
 import io.splout.settings.Keys;
 import io.splout.settings.Settings;
 import java.io.FileNotFoundException;
@@ -23,16 +18,15 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * Copies one file to a staging file, from the deploy's source folder or from another DNode. It tries each location until one gives the right bytes, and otherwise throws an {@link OutOfReachException} with the reason for each.
+ * Copies one file to a staging file, from the deploy's source folder or from another DNode. It
+ * tries each location until one gives the right bytes, and otherwise throws an {@link
+ * OutOfReachException} with the reason for each.
  */
 final class Downloader {
   private static final List<Integer> PAUSES_BEFORE_TRIES_MILLIS = List.of(0, 250, 1500);

@@ -1,6 +1,5 @@
 package io.splout.server.dnode.fetch;
 
-
 /** Receives the progress of a fetch or a checksum. */
 @FunctionalInterface
 public interface ProgressListener {

@@ -2,8 +2,6 @@ package io.splout.server.dnode.fetch;
 
 import io.splout.error.SploutException;
 import io.splout.manifest.Manifest;
-import io.splout.manifest.TablespaceLayout;
-import io.splout.server.cluster.Contents.ShardFile;
 import io.splout.server.dnode.store.DiskSpace;
 import io.splout.server.dnode.store.ShardSetup;
 import io.splout.server.dnode.store.ShardStore;
@@ -11,22 +9,11 @@ import io.splout.server.dnode.store.StoredShard;
 import io.splout.server.sqlite.ShardEngine;
 import io.splout.settings.Keys;
 import io.splout.settings.Settings;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -117,8 +104,7 @@ public final class ShardFetcher {
       throws IOException, InterruptedException {
     Path staged = store.newStagingFile();
     try {
-      return adopt(
-          task, staged, downloader.downloadFile(task, useSource, staged, progress));
+      return adopt(task, staged, downloader.downloadFile(task, useSource, staged, progress));
     } finally {
       Files.deleteIfExists(staged);
     }

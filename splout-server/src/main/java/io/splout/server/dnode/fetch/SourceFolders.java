@@ -118,7 +118,8 @@ public final class SourceFolders {
    */
   private static Configuration configuration(URI uri) {
     Configuration conf = new Configuration();
-    SHORT_TIMEOUTS.forEach((key, value) -> conf.set(key, requireNonNullElse(chosen(conf, key), value)));
+    SHORT_TIMEOUTS.forEach(
+        (key, value) -> conf.set(key, requireNonNullElse(chosen(conf, key), value)));
     if (S3Paths.isS3(uri)) {
       S3Paths.checkConnector(conf.getClassLoader());
       S3Options options = S3Options.ofThisProcess(key -> chosen(conf, key));

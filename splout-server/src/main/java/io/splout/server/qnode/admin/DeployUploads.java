@@ -110,7 +110,8 @@ final class DeployUploads {
   }
 
   /**
-   * Returns the live DNodes that should get the file. Every DNode of a version needs its table files.
+   * Returns the live DNodes that should get the file. Every DNode of a version needs its table
+   * files.
    */
   private static List<String> liveRecipients(Version version, int shard, Members members) {
     Placement placement = version.placement();
@@ -133,7 +134,8 @@ final class DeployUploads {
     if (version.shardId(shard).namesTableFile()) {
       // Reports list no table files that are held. A DNode that does not ask has it, or is getting
       // it.
-      return awaiting(version, shard, members).size() < liveRecipients(version, shard, members).size();
+      return awaiting(version, shard, members).size()
+          < liveRecipients(version, shard, members).size();
     }
     return version.placement().staying(shard).stream()
         .anyMatch(dnode -> members.holds(dnode, version, shard));

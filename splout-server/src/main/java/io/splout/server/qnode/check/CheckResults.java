@@ -1,11 +1,11 @@
 package io.splout.server.qnode.check;
 
-import io.splout.server.qnode.statistics.RowCount;
-import io.splout.server.rpc.ShardRequest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.splout.error.ErrorCode;
 import io.splout.server.qnode.query.QueryResult;
+import io.splout.server.qnode.statistics.RowCount;
+import io.splout.server.rpc.ShardRequest;
 import io.splout.server.rpc.ValueReader;
 import io.splout.settings.Keys;
 import org.jspecify.annotations.Nullable;

@@ -81,7 +81,10 @@ public final class CheckRunner implements AutoCloseable {
     }
   }
 
-  /** Returns whether the cluster could not run the query just now, which says nothing about the data. */
+  /**
+   * Returns whether the cluster could not run the query just now, which says nothing about the
+   * data.
+   */
   private static boolean isTransient(@Nullable QueryResult result) {
     return result instanceof QueryResult.Failed failed
         && (failed.code() == ErrorCode.UNAVAILABLE || failed.code() == ErrorCode.OVERLOADED);

@@ -162,7 +162,9 @@ final class Execution implements ShardService.Call {
 
   /** Returns the failure that a future has wrapped, or the error itself if it is no wrapper. */
   static Throwable unwrap(Throwable error) {
-    return error instanceof CompletionException && error.getCause() != null ? error.getCause() : error;
+    return error instanceof CompletionException && error.getCause() != null
+        ? error.getCause()
+        : error;
   }
 
   static ShardReply.Failure explain(Throwable error) {

@@ -4,7 +4,6 @@ import io.splout.error.ErrorCode;
 import io.splout.error.SploutException;
 import io.splout.server.sql.postgres.value.PgError;
 import io.splout.server.sql.postgres.value.SqlState;
-import java.util.concurrent.CompletionException;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -75,7 +75,10 @@ final class QueryCompiler implements AutoCloseable {
     return compileLater(caller, shape, text, deadlineNanos);
   }
 
-  /** The first query of a shape is cached under that shape. A query that it cannot serve is cached under a key of its own variant. */
+  /**
+   * The first query of a shape is cached under that shape. A query that it cannot serve is cached
+   * under a key of its own variant.
+   */
   private @Nullable CompiledQuery find(Key shape, QueryText text) {
     CompiledQuery first = cache.getIfPresent(shape);
     if (first == null || first.serves(text)) {

@@ -37,7 +37,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Prepares queries and starts an {@link Execution} for each. HTTP calls {@link #query}, and PostgreSQL's protocol comes through {@link PgQueries}. Permissions are checked in this package, so no protocol can forget them.
+ * Prepares queries and starts an {@link Execution} for each. HTTP calls {@link #query}, and
+ * PostgreSQL's protocol comes through {@link PgQueries}. Permissions are checked in this package,
+ * so no protocol can forget them.
  */
 public final class QueryService implements AutoCloseable {
   private final Supplier<RoutingTable> routing;
@@ -74,7 +76,10 @@ public final class QueryService implements AutoCloseable {
         "queued.merges", "Queries across shards that wait their turn", crossShard::queued);
   }
 
-  /** Checks that the caller may run the query, and compiles it. This never blocks or throws. The future fails with a {@link SploutException} if the query is refused. */
+  /**
+   * Checks that the caller may run the query, and compiles it. This never blocks or throws. The
+   * future fails with a {@link SploutException} if the query is refused.
+   */
   private CompletableFuture<PreparedQuery> prepare(
       Caller caller,
       String tablespace,
@@ -85,7 +90,8 @@ public final class QueryService implements AutoCloseable {
       requireReader(caller, tablespace);
       checkSize(sql);
       RoutingTable.Route route = routes.apply(tablespace);
-      return compile(caller, tablespace, QueryText.of(sql), dialect, visibleRows(caller, route).schema());
+      return compile(
+          caller, tablespace, QueryText.of(sql), dialect, visibleRows(caller, route).schema());
     } catch (RuntimeException e) {
       return CompletableFuture.failedFuture(e);
     }
@@ -93,7 +99,8 @@ public final class QueryService implements AutoCloseable {
 
   /** Compiles a query for one schema. The caller's permission must have been checked. */
   @SuppressWarnings("FutureReturnValueIgnored") // That stage only passes a cancel on.
-  CompletableFuture<PreparedQuery> compile(Caller caller, String tablespace, QueryText text, Dialect dialect, TablespaceSchema schema) {
+  CompletableFuture<PreparedQuery> compile(
+      Caller caller, String tablespace, QueryText text, Dialect dialect, TablespaceSchema schema) {
     CompletableFuture<CompiledQuery> compiling =
         compiler.compile(caller.name(), text, schema, dialect, System.nanoTime() + timeoutNanos);
     CompletableFuture<PreparedQuery> prepared =
@@ -114,7 +121,8 @@ public final class QueryService implements AutoCloseable {
   }
 
   /**
-   * Prepares a query and executes it once, under one time limit. It never blocks or throws, and gives exactly one result.
+   * Prepares a query and executes it once, under one time limit. It never blocks or throws, and
+   * gives exactly one result.
    */
   public ShardService.Call query(
       Caller caller,

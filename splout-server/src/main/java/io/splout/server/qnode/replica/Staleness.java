@@ -27,7 +27,10 @@ public final class Staleness {
   /** A reading that is this much later wins even with a lower revision. */
   private static final Duration DECISIVE_LEAD = Duration.ofSeconds(15);
 
-  /** The catalog that each DNode last told of. It still counts after that DNode has become unreachable. */
+  /**
+   * The catalog that each DNode last told of. It still counts after that DNode has become
+   * unreachable.
+   */
   private final Map<String, KnownCatalog> heard = new HashMap<>();
 
   private Duration behindFor = Duration.ZERO;

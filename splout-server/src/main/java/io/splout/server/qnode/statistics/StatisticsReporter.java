@@ -115,8 +115,7 @@ public final class StatisticsReporter {
   private @Nullable List<String> readSchema(String tablespace, RoutingTable.Route route) {
     ShardId shard = new ShardId(tablespace, route.version(), replicas.anyShard(route));
     ShardRequest request =
-        new ShardRequest(
-            shard, READ_SCHEMA, List.of(), ShardRequest.Encoding.PART, TIMEOUT_MILLIS);
+        new ShardRequest(shard, READ_SCHEMA, List.of(), ShardRequest.Encoding.PART, TIMEOUT_MILLIS);
     CompletableFuture<ShardReply> replied = new CompletableFuture<>();
     ShardService.Call call = replicas.ask(route, request, replied::complete);
     ShardReply reply =

@@ -126,7 +126,8 @@ class VersionComparisonTest {
 
   private static Candidate candidate(String name, long rows, boolean force) throws IOException {
     Contents contents = shop(2, "", "'rows': " + rows);
-    return new Candidate(name, 1, contents, Candidates.of(name, 1, 2, shard -> 1).requested(), force);
+    return new Candidate(
+        name, 1, contents, Candidates.of(name, 1, 2, shard -> 1).requested(), force);
   }
 
   private static Contents shop(int shards, String ofVersion, String ofTable) throws IOException {

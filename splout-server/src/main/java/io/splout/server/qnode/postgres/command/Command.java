@@ -62,19 +62,13 @@ public sealed interface Command {
 
   record DiscardAll() implements Command {}
 
-  /**
-   * PREPARE, with its parameters' types as they were written.
-   */
+  /** PREPARE, with its parameters' types as they were written. */
   record Prepare(String name, List<String> types, Query query) implements Command {}
 
-  /**
-   * EXECUTE, with its arguments as they were written.
-   */
+  /** EXECUTE, with its arguments as they were written. */
   record Execute(String name, List<String> arguments) implements Command {}
 
-  /**
-   * DEALLOCATE. A null name stands for all prepared statements.
-   */
+  /** DEALLOCATE. A null name stands for all prepared statements. */
   record Deallocate(@Nullable String name) implements Command {}
 
   record Declare(String name, boolean binary, boolean forwardOnly, boolean hold, Query query)
@@ -93,8 +87,6 @@ public sealed interface Command {
     RELATIVE
   }
 
-  /**
-   * CLOSE. A null name stands for all cursors.
-   */
+  /** CLOSE. A null name stands for all cursors. */
   record Close(@Nullable String cursor) implements Command {}
 }

@@ -21,7 +21,10 @@ final class Portal {
   boolean forwardOnly;
   boolean started;
 
-  /** Its result. This is null until it has run, and again once its rows have all been sent, unless it is a cursor. */
+  /**
+   * Its result. This is null until it has run, and again once its rows have all been sent, unless
+   * it is a cursor.
+   */
   @Nullable ResultRows rows;
 
   /** Its place among the portals that the session has opened, which {@link Portals} sets. */

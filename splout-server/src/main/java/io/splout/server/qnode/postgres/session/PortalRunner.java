@@ -12,11 +12,8 @@ import io.splout.server.sql.postgres.value.PgType;
 import io.splout.server.sql.postgres.value.SqlState;
 import java.nio.ByteBuffer;
 import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -148,13 +145,15 @@ final class PortalRunner {
     } else if (command instanceof Command.Execute execute) {
       Prepared target = prepareCommands.target(execute);
       requireColumns(portal, target.columns);
-      prepareCommands.evaluateArguments(execute, target, values -> queries.run(target, values, fill));
+      prepareCommands.evaluateArguments(
+          execute, target, values -> queries.run(target, values, fill));
     } else if (command instanceof Command.Fetch fetch) {
       fetch(
           fetch,
           (cursor, fetched) -> {
             requireColumns(portal, cursor.columns);
-            fill.accept(new ResultRows(fetched.rows(), Objects.requireNonNull(cursor.columns).size()));
+            fill.accept(
+                new ResultRows(fetched.rows(), Objects.requireNonNull(cursor.columns).size()));
           });
     } else {
       fill.accept(SettingCommands.run(command, portal.parameters, transaction));

@@ -2,22 +2,17 @@ package io.splout.server.qnode.postgres.session;
 
 import io.splout.server.qnode.postgres.command.Command;
 import io.splout.server.qnode.postgres.wire.DataRows;
-import io.splout.server.qnode.postgres.wire.Formats;
-import io.splout.server.qnode.postgres.wire.Outbox;
 import io.splout.server.qnode.postgres.wire.Replies;
 import io.splout.server.rpc.ValueReader;
 import io.splout.server.sql.postgres.value.PgColumn;
 import io.splout.server.sql.postgres.value.PgError;
 import io.splout.server.sql.postgres.value.PgType;
 import io.splout.server.sql.postgres.value.SqlState;
-import java.nio.ByteBuffer;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

@@ -1,13 +1,13 @@
 package io.splout.server.qnode.postgres.session;
 
-import io.splout.server.sql.postgres.value.PgError;
-import io.splout.server.sql.postgres.value.SqlState;
 import io.splout.server.qnode.postgres.command.Command;
 import io.splout.server.qnode.postgres.wire.Formats;
 import io.splout.server.qnode.postgres.wire.Replies;
 import io.splout.server.qnode.query.PgQuery;
 import io.splout.server.sql.postgres.value.PgColumn;
+import io.splout.server.sql.postgres.value.PgError;
 import io.splout.server.sql.postgres.value.PgType;
+import io.splout.server.sql.postgres.value.SqlState;
 import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Objects;
@@ -63,7 +63,8 @@ final class Prepared {
 
   void requireNoParameters() {
     if (!parameterTypes.isEmpty()) {
-      throw new PgError(SqlState.UNDEFINED_PARAMETER, "there is no parameter $" + parameterTypes.size());
+      throw new PgError(
+          SqlState.UNDEFINED_PARAMETER, "there is no parameter $" + parameterTypes.size());
     }
   }
 

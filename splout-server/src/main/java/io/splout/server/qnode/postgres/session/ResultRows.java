@@ -20,7 +20,8 @@ final class ResultRows {
   private final int width;
 
   /**
-   * The number of the row that was read last. It is 0 before the first, and one past the last at the end.
+   * The number of the row that was read last. It is 0 before the first, and one past the last at
+   * the end.
    */
   private int place;
 

@@ -102,7 +102,10 @@ final class SessionQueries {
   }
 
   private void run(
-      Prepared statement, PgQuery query, List<@Nullable Object> parameters, Consumer<ResultRows> then) {
+      Prepared statement,
+      PgQuery query,
+      List<@Nullable Object> parameters,
+      Consumer<ResultRows> then) {
     Snapshot state =
         new Snapshot(transaction.settings(), transaction.startTime(), login.processId());
     await(

@@ -49,7 +49,8 @@ final class SettingCommands {
     return types;
   }
 
-  static ResultRows run(Command command, List<@Nullable Object> parameters, Transaction transaction) {
+  static ResultRows run(
+      Command command, List<@Nullable Object> parameters, Transaction transaction) {
     List<String> values = new ArrayList<>();
     if (command instanceof Command.Configure configure) {
       configure.calls().forEach(call -> values.add(call(call, parameters, transaction)));

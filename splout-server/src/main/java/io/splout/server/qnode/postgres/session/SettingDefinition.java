@@ -115,7 +115,8 @@ record SettingDefinition(
         oneOf(
             "client_min_messages",
             "notice warning error log info debug debug1 debug2 debug3 debug4 debug5".split(" ")),
-        new SettingDefinition("client_encoding", "UTF8", SettingDefinition::encoding, "UTF8 or SQL_ASCII"),
+        new SettingDefinition(
+            "client_encoding", "UTF8", SettingDefinition::encoding, "UTF8 or SQL_ASCII"),
         new SettingDefinition("DateStyle", "ISO, MDY", SettingDefinition::dateStyle, "ISO, MDY"),
         new SettingDefinition(
             "search_path",
@@ -205,11 +206,13 @@ record SettingDefinition(
   }
 
   private static SettingDefinition fixedFlag(String name, String only) {
-    return new SettingDefinition(name, only, value -> only.equals(onOrOff(value)) ? only : null, only);
+    return new SettingDefinition(
+        name, only, value -> only.equals(onOrOff(value)) ? only : null, only);
   }
 
   private static SettingDefinition duration(String name) {
-    return new SettingDefinition(name, "0", SettingDefinition::inLargestUnit, "a time such as 500ms or 5s");
+    return new SettingDefinition(
+        name, "0", SettingDefinition::inLargestUnit, "a time such as 500ms or 5s");
   }
 
   private static @Nullable String onOrOff(String value) {
