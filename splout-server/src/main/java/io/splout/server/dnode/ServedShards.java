@@ -175,7 +175,13 @@ final class ServedShards {
             .toList();
     if (!present.isEmpty()) {
       store.linkInto(clusterId, present).forEach(this::add);
-      present.forEach(this::delete);
+      // A query that began before this may have yet to open a file by its old name.
+      CompletableFuture<?>[] running =
+          present.stream()
+              .map(shard -> engine.earlierFilesUnused(shard.id()))
+              .toArray(CompletableFuture[]::new);
+      var unused =
+          CompletableFuture.allOf(running).thenRunAsync(() -> present.forEach(this::delete));
     }
   }
 

@@ -98,6 +98,11 @@ public final class ShardEngine implements ShardService, AutoCloseable {
     pool.register(shard, file, tables, InitStatements.split(initStatements));
   }
 
+  /** Completes when no query uses the files that the shard had before it was last opened. */
+  public CompletableFuture<Void> earlierFilesUnused(ShardId shard) {
+    return pool.earlierFilesUnused(shard);
+  }
+
   /**
    * Refuses new queries on the shard. The future completes once its running queries have ended and
    * its connections are closed, after which the file may be deleted. It completes on one of the

@@ -40,6 +40,8 @@ final class ShardPool {
     private final List<String> initStatements;
     private final Deque<Pooled> idle = new ArrayDeque<>(2);
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
+    private volatile CompletableFuture<Void> replacedDrained =
+        CompletableFuture.completedFuture(null);
 
     /**
      * A reference count: one for each lease and connection, and one while the shard is served. At
@@ -116,11 +118,18 @@ final class ShardPool {
     Shard replaced = shards.put(id, shard);
     if (replaced != null && replaced.hold()) {
       replaced.successor = shard;
+      shard.replacedDrained = replaced.drained;
       stopServing(replaced);
       release(replaced);
     } else {
       release(shard);
     }
+  }
+
+  /** Completes when no query uses the files that the shard had before it was last registered. */
+  CompletableFuture<Void> earlierFilesUnused(ShardId id) {
+    Shard shard = shards.get(id);
+    return shard == null ? CompletableFuture.completedFuture(null) : shard.replacedDrained.copy();
   }
 
   CompletableFuture<Void> retire(ShardId id) {
