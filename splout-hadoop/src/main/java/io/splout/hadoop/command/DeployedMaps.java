@@ -21,7 +21,7 @@ final class DeployedMaps {
     this.client = client;
   }
 
-  /** By tablespace name. Tells {@code notes} of each tablespace that has none. */
+  /** Gives the maps by their tablespaces' names, and prints a note for each that is not deployed. */
   Map<String, PartitionMap> fetch(List<TablespaceSpec> specs, PrintWriter notes) {
     Map<String, PartitionMap> maps = new HashMap<>();
     for (TablespaceSpec spec : specs) {

@@ -45,11 +45,7 @@ final class DescribeCommand implements Callable<Integer> {
     HadoopLogs.configure(common.verbose());
     PrintWriter err = command.commandLine().getErr();
     Dialect dialect =
-        new Dialect(
-            TextOptions.mark("--separator", file.separator),
-            TextOptions.mark("--quotes", file.quotes),
-            TextOptions.mark("--escape", file.escape),
-            TextOptions.mark("--quote-escape", file.quoteEscape));
+        TextOptions.dialect(file.separator, file.quotes, file.escape, file.quoteEscape);
     Separators spacing =
         Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER);
     try {

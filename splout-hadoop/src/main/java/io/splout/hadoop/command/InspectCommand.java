@@ -45,10 +45,10 @@ final class InspectCommand implements Callable<Integer> {
     PrintWriter out = command.commandLine().getOut();
     printTables(inspection.folder().manifest(), out);
     printShards(inspection, out);
-    if (!inspection.unsound().isEmpty()) {
+    if (!inspection.brokenShards().isEmpty()) {
       throw SploutException.badInput(
           "Shards %s of %s are damaged or missing. Generate it again."
-              .formatted(inspection.unsound(), inspection.path()));
+              .formatted(inspection.brokenShards(), inspection.path()));
     }
     inspection
         .otherFiles()

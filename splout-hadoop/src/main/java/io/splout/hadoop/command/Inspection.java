@@ -82,7 +82,7 @@ public record Inspection(
   }
 
   /** The numbers of the shards that are damaged or missing. */
-  public List<Integer> unsound() {
+  public List<Integer> brokenShards() {
     return shards.stream()
         .filter(shard -> shard.finding() == Finding.DAMAGED || shard.finding() == Finding.MISSING)
         .map(shard -> shard.range().shard())

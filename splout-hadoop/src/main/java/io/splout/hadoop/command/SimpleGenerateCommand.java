@@ -15,7 +15,7 @@ import io.splout.hadoop.generate.Generator;
 import io.splout.hadoop.input.InputFiles;
 import io.splout.hadoop.input.guess.FileTypes;
 import io.splout.hadoop.input.guess.GivenColumns;
-import io.splout.hadoop.input.guess.Header;
+import io.splout.hadoop.input.guess.HeaderChecks;
 import io.splout.hadoop.input.guess.TextColumns;
 import io.splout.hadoop.logging.HadoopLogs;
 import io.splout.hadoop.sample.SamplingType;
@@ -178,7 +178,7 @@ final class SimpleGenerateCommand implements Callable<Integer> {
         throw SploutException.usage(
             "Text needs a --schema, such as \"id:int, name:string\", or --skipheading if a header names its columns.");
       }
-      input = withGuessedMarks(input, conf);
+      input = withGuessedDialect(input, conf);
       PrintWriter err = command.commandLine().getErr();
       TextColumns.Found found =
           new TextColumns(input, conf)
@@ -222,7 +222,7 @@ final class SimpleGenerateCommand implements Callable<Integer> {
     return listed;
   }
 
-  private InputSpec withGuessedMarks(InputSpec input, Configuration conf) throws IOException {
+  private InputSpec withGuessedDialect(InputSpec input, Configuration conf) throws IOException {
     if (!input.textSpec().fixedWidthFields().isEmpty()) {
       return input;
     }
@@ -239,7 +239,7 @@ final class SimpleGenerateCommand implements Callable<Integer> {
           .filter(file -> file.getLen() > 0)
           .findFirst()
           .ifPresent(
-              file -> Header.refuseUnskipped(file.getPath(), input.textSpec(), columns, conf));
+              file -> HeaderChecks.refuseUnskipped(file.getPath(), input.textSpec(), columns, conf));
     }
   }
 
@@ -263,7 +263,7 @@ final class SimpleGenerateCommand implements Callable<Integer> {
     return new InputSpec(type, inputs, written, fields, hive);
   }
 
-  /** With a schema, whatever Splout 0.3 could have read as text is text. */
+  /** Chooses the type when --inputType is absent. Given a schema, files that Splout 0.3 could have read as text are still read as text. */
   private InputType impliedType(TextSpec written, @Nullable Schema columns, Configuration conf)
       throws IOException {
     if (hiveTable != null) {

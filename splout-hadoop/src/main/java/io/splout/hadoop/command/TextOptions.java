@@ -70,8 +70,12 @@ final class TextOptions {
   @Option(names = "--ignore-extra-fields", description = "Skips fields that the schema lacks.")
   private boolean ignoreExtraFields;
 
-  /** The marks that were given. The others are left to be guessed. */
+  /** Gives the separator, quotes and escapes that the user named. The others are left to be guessed. */
   Dialect dialect() {
+    return dialect(separator, quotes, escape, quoteEscape);
+  }
+
+  static Dialect dialect(@Nullable String separator, @Nullable String quotes, @Nullable String escape, @Nullable String quoteEscape) {
     return new Dialect(
         mark("--separator", separator),
         mark("--quotes", quotes),
@@ -79,7 +83,7 @@ final class TextOptions {
         mark("--quote-escape", quoteEscape));
   }
 
-  static @Nullable Character mark(String flag, @Nullable String given) {
+  private static @Nullable Character mark(String flag, @Nullable String given) {
     return given == null || given.isEmpty() ? null : character(flag, given, TextSpec.NONE);
   }
 

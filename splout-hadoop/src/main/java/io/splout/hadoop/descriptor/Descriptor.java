@@ -42,7 +42,7 @@ public final class Descriptor {
 
   private Descriptor() {}
 
-  /** Calls the bytes {@code source} in its refusals. */
+  /** Reads a descriptor. Error messages call it {@code source}, which is usually its path. */
   public static TablespaceSpec parse(byte[] json, String source) {
     JsonNode tree = Json.read(json, JsonNode.class, source);
     if (tree.has("tableInputs") && !tree.has("nPartitions")) {
@@ -73,12 +73,12 @@ public final class Descriptor {
     return root.here(tablespace::build);
   }
 
-  /** One table of a descriptor, by itself. */
+  /** Reads one table of a descriptor by itself. */
   public static TableSpec parseTable(byte[] json, String source) {
     return table(new Section(Json.read(json, JsonNode.class, source), source, TABLE));
   }
 
-  /** The later of two would win, and the earlier might be a list of tables. */
+  /** Jackson keeps only the last of two properties of one name, which could silently drop tables. */
   private static void refuseRepeatedProperties(byte[] json, String source) {
     try {
       Json.MAPPER.reader().with(JsonParser.Feature.STRICT_DUPLICATE_DETECTION).readTree(json);

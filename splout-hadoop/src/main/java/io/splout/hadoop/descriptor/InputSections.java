@@ -33,7 +33,7 @@ final class InputSections {
     InputType type = input.here(() -> InputType.named(typeName));
     TextSpec text =
         input.has("inputSpecs")
-            ? TextSpec.parse(input.section("inputSpecs", TextSpec.PROPERTIES))
+            ? TextSections.parse(input.section("inputSpecs", TextSections.PROPERTIES))
             : TextSpec.DEFAULT;
     if (type != InputType.TEXT && !text.equals(TextSpec.DEFAULT)) {
       throw input.refusal(

@@ -107,7 +107,7 @@ final class Section {
     return value.isArray() ? value.valueStream().toList() : List.of(value);
   }
 
-  /** Adds this place to the refusal of a constructor that does not know it. */
+  /** Runs a constructor, and puts this section's place before the message of any error that it throws. */
   <T> T here(Supplier<T> constructor) {
     try {
       return constructor.get();

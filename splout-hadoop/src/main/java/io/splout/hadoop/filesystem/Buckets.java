@@ -60,16 +60,9 @@ public final class Buckets {
   }
 
   public static S3Options options(Configuration conf) {
-    return S3Options.ofThisProcess(key -> explicitValue(conf, key));
+    return S3Options.ofThisProcess(key -> HadoopDefaults.isOverridden(conf, key) ? conf.get(key) : null);
   }
 
-  /** Returns a setting that the user or the site has set, or null if it is Hadoop's default. */
-  private static @Nullable String explicitValue(Configuration conf, String key) {
-    String[] sources = conf.getPropertySources(key);
-    return sources == null || sources[sources.length - 1].endsWith("-default.xml")
-        ? null
-        : conf.get(key);
-  }
 
   private static boolean hasFileSystem(URI uri, Configuration conf) {
     return conf.get("fs." + uri.getScheme() + ".impl") != null;

@@ -1,5 +1,6 @@
 package io.splout.hadoop.generate;
 
+import io.splout.hadoop.generate.job.Losses;
 import io.splout.error.SploutException;
 import io.splout.hadoop.descriptor.TablespaceSpec;
 import io.splout.hadoop.filesystem.Buckets;
@@ -123,7 +124,7 @@ public final class Generator {
       }
       List<BuildReducer.Report> reports =
           new ShardJob(conf, plan, work, stoppable).build(map, partitioned, jobs);
-      WorkFolder.Losses losses = work.losses();
+      Losses losses = work.losses();
 
       ManifestBuilder described = new ManifestBuilder(spec, plan);
       for (int table = 0; table < plan.tables().size(); table++) {

@@ -1,5 +1,6 @@
 package io.splout.hadoop.generate;
 
+import io.splout.hadoop.generate.job.Losses;
 import io.splout.hadoop.filesystem.FolderSwap;
 import io.splout.hadoop.filesystem.StoreFile;
 import io.splout.hadoop.generate.job.WorkFolder;
@@ -19,7 +20,7 @@ import org.apache.hadoop.fs.Path;
  * What a build made.
  *
  * @param gaps by table, a line on each column that some of its files lack
- * @param changedTables by table, why its statements leave it unproven
+ * @param changedTables by table, the statement that may change its rows, after which a row may no longer be in the shard of its key
  * @param missingNumbers empty numbers and NaNs, which were stored as null
  * @param droppedRows rows that record processors left out
  * @param rejectedRows bad rows that {@code maxBadRows} let pass; they are in {@link #rejectsFile}
@@ -106,7 +107,7 @@ public record Summary(
     if (sizes.getMax() >= LEAST_BYTES_TO_ADVISE && skew() > Sample.TOLERANCE) {
       text.append(imbalance());
     }
-    new WorkFolder.Losses(missingNumbers, droppedRows, rejectedRows)
+    new Losses(missingNumbers, droppedRows, rejectedRows)
         .describe(folder)
         .forEach(loss -> text.append(line("%s", loss)));
     return text.toString();

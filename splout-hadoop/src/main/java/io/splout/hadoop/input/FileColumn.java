@@ -11,12 +11,12 @@ import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 
 /**
- * A column as a file or a catalogue describes it.
+ * A column as a file or a catalog describes it.
  *
  * @param type what the column becomes when the table declares no schema
  */
 public record FileColumn(String name, ColumnType type, Kind kind) {
-  /** What a type alone does not tell. */
+  /** Says how a column combines with others, which its type alone does not tell. */
   public enum Kind {
     PLAIN,
     /** Decimals, or integers that may not fit a long: stored with all their digits, or refused. */
@@ -29,12 +29,12 @@ public record FileColumn(String name, ColumnType type, Kind kind) {
     return new FileColumn(name, type, Kind.PLAIN);
   }
 
-  /** For decimals with no fraction and unsigned longs, too. */
+  /** Describes integers that may not fit a long, such as unsigned longs and decimals of scale 0. */
   public static FileColumn bigInteger(String name) {
     return new FileColumn(name, ColumnType.LONG, Kind.EXACT);
   }
 
-  /** A float is stored as a double is, but only declaring a double allows rounding. */
+  /** Describes decimals. They get the type float, which is stored as a double but refuses a value that would be rounded. A user who accepts rounding declares a double. */
   public static FileColumn decimal(String name) {
     return new FileColumn(name, ColumnType.FLOAT, Kind.EXACT);
   }

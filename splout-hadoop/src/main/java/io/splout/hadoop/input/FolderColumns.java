@@ -19,18 +19,17 @@ import org.apache.hadoop.fs.FileStatus;
 
 /** The columns that folders named {@code name=value} give to the files of one input. */
 final class FolderColumns {
-  private static final String NULL = "__HIVE_DEFAULT_PARTITION__";
   private static final Pattern ESCAPES = Pattern.compile("(%\\p{XDigit}{2})+");
   private static final Pattern INTEGER = Pattern.compile("0|-?[1-9]\\d{0,18}");
   private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
 
-  /** By folded name, as first met. */
+  /** Holds each column by its folded name. A column keeps the spelling that was met first. */
   private final Map<String, FileColumn> columns = new HashMap<>();
 
   private final Map<List<Map.Entry<String, String>>, List<FileStatus>> files =
       new LinkedHashMap<>();
 
-  /** Only folders deeper than {@code baseDepth} count. Of two with one name, the inner one does. */
+  /** Only folders deeper than {@code baseDepth} count. If two folders name the same column, the inner one gives its value. */
   void add(FileStatus file, int baseDepth) {
     Map<String, String> values = new LinkedHashMap<>();
     String[] steps = file.getPath().toUri().getPath().split("/", -1);
@@ -49,22 +48,22 @@ final class FolderColumns {
     files.computeIfAbsent(List.copyOf(values.entrySet()), key -> new ArrayList<>()).add(file);
   }
 
-  List<FileGroup> groups(Reading reading) {
+  List<FileGroup> groups(ReadSettings settings) {
     List<FileGroup> groups = new ArrayList<>();
     files.forEach(
         (values, members) ->
             groups.add(
-                new FileGroup(reading, values.stream().map(this::constant).toList(), members)));
+                new FileGroup(settings, values.stream().map(this::constant).toList(), members)));
     return groups;
   }
 
   private Constant constant(Map.Entry<String, String> folder) {
     return new Constant(
         Objects.requireNonNull(columns.get(folder.getKey())),
-        folder.getValue().equals(NULL) ? null : folder.getValue());
+        folder.getValue().equals(Constant.NULL_PARTITION) ? null : folder.getValue());
   }
 
-  /** A plus is itself, and so is a percent sign that begins no escape. */
+  /** Decodes escapes such as %20. A plus sign, or a percent sign that begins no escape, is kept. */
   private static String unescape(String text) {
     return ESCAPES
         .matcher(text)
@@ -73,9 +72,9 @@ final class FolderColumns {
                 Matcher.quoteReplacement(URLDecoder.decode(run.group(), StandardCharsets.UTF_8)));
   }
 
-  /** A value has a type only if that type would spell it the same. */
+  /** A value is a number or a date only if that type would print it unchanged, so 007 is a string. */
   private static FileColumn column(String name, String value) {
-    if (value.equals(NULL)) {
+    if (value.equals(Constant.NULL_PARTITION)) {
       return FileColumn.untyped(name);
     }
     if (INTEGER.matcher(value).matches() && new BigInteger(value).bitLength() < Long.SIZE) {

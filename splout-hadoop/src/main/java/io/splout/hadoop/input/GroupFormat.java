@@ -19,23 +19,23 @@ import org.apache.hadoop.fs.Path;
 
 /**
  * Reads the files of a {@link FileGroup}: their own columns, and the group's constants. A file's
- * own column wins over a folder of that name, but not over what a catalogue says.
+ * own column wins over a folder of that name, but not over what a catalog says.
  */
 public final class GroupFormat implements RowFormat {
   private final RowFormat files;
-  private final Reading reading;
+  private final ReadSettings settings;
   private final List<Constant> constants;
 
-  private GroupFormat(RowFormat files, Reading reading, List<Constant> constants) {
+  private GroupFormat(RowFormat files, ReadSettings settings, List<Constant> constants) {
     this.files = files;
-    this.reading = reading;
+    this.settings = settings;
     this.constants = constants;
   }
 
-  public static RowFormat of(RowFormat files, Reading reading, List<Constant> constants) {
-    return constants.isEmpty() && reading.columns().isEmpty()
+  public static RowFormat of(RowFormat files, ReadSettings settings, List<Constant> constants) {
+    return constants.isEmpty() && settings.columns().isEmpty()
         ? files
-        : new GroupFormat(files, reading, constants);
+        : new GroupFormat(files, settings, constants);
   }
 
   @Override
@@ -62,7 +62,7 @@ public final class GroupFormat implements RowFormat {
   public RowReader open(Piece piece, Row row) throws IOException {
     Schema schema = row.schema();
     Set<String> own =
-        reading.columns().isEmpty() ? files.own(piece.file(), schema, constants) : Set.of();
+        settings.columns().isEmpty() ? files.ownColumns(piece.file(), schema, constants) : Set.of();
     Row fixed = new Row(schema);
     List<Column> rest = new ArrayList<>(schema.columns());
     for (Constant constant : constants) {
@@ -72,7 +72,7 @@ public final class GroupFormat implements RowFormat {
         rest.remove(schema.columns().get(column));
       }
     }
-    boolean listed = reading.type() == InputType.TEXT && !reading.columns().isEmpty();
+    boolean listed = settings.type() == InputType.TEXT && !settings.columns().isEmpty();
     Map<String, Column> wanted = new HashMap<>();
     rest.forEach(column -> wanted.put(SqlNames.fold(column.name()), column));
     Row read = new Row(listed ? line(wanted) : new Schema(rest));
@@ -98,10 +98,10 @@ public final class GroupFormat implements RowFormat {
     }
   }
 
-  /** Every field of a line, with the type that the table wants, or as text if it wants none. */
+  /** Gives a schema of every field of a line. A field that the table does not use is read as text. */
   private Schema line(Map<String, Column> wanted) {
     return new Schema(
-        reading.columns().stream()
+        settings.columns().stream()
             .map(
                 field ->
                     wanted.getOrDefault(

@@ -41,7 +41,7 @@ public final class InputFiles {
     new InputFiles(conf)
         .find(input.paths())
         .forEach(listed -> folders.add(listed.file, listed.baseDepth));
-    return folders.groups(Reading.of(input));
+    return folders.groups(ReadSettings.of(input));
   }
 
   public static List<FileStatus> list(InputSpec input, Configuration conf) throws IOException {

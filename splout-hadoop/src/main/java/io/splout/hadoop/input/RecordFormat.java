@@ -47,7 +47,7 @@ public final class RecordFormat implements RowFormat {
   private Described describe(Path file) {
     Described described = last;
     if (described == null || !described.file.equals(file)) {
-      List<FileColumn> columns = naming(file, () -> files.columns(file));
+      List<FileColumn> columns = namingFileOnFailure(file, () -> files.columns(file));
       described = new Described(file, columns, FileColumn.positions(columns, file));
       last = described;
     }
@@ -56,7 +56,7 @@ public final class RecordFormat implements RowFormat {
 
   @Override
   public long grain(Path file) {
-    return naming(file, () -> files.grain(file));
+    return namingFileOnFailure(file, () -> files.grain(file));
   }
 
   @Override
@@ -64,7 +64,7 @@ public final class RecordFormat implements RowFormat {
     return new Reader(piece, row);
   }
 
-  private <T> T naming(Path file, Step<T> step) {
+  private <T> T namingFileOnFailure(Path file, Step<T> step) {
     try {
       return step.run();
     } catch (IOException | RuntimeException | LinkageError | StackOverflowError e) {
@@ -75,7 +75,7 @@ public final class RecordFormat implements RowFormat {
   private SploutException failure(Path file, Throwable cause) {
     return cause instanceof SploutException named
         ? named
-        : Signatures.failure(file, type, conf, cause);
+        : ReadErrors.unreadable(file, type, conf, cause);
   }
 
   private final class Reader implements RowReader {
@@ -93,7 +93,7 @@ public final class RecordFormat implements RowFormat {
       this.piece = piece;
       this.row = row;
       values = new PlainValues(row);
-      counter = new RowCounter(piece.file(), "row", () -> naming(piece.file(), this::rowsBefore));
+      counter = new RowCounter(piece.file(), "row", () -> namingFileOnFailure(piece.file(), this::rowsBefore));
       Described described = describe(piece.file());
       sources = new int[row.size()];
       for (int i = 0; i < sources.length; i++) {
@@ -105,7 +105,7 @@ public final class RecordFormat implements RowFormat {
         }
       }
       current = new Object[wanted.size()];
-      cursor = naming(piece.file(), () -> files.open(piece, wanted));
+      cursor = namingFileOnFailure(piece.file(), () -> files.open(piece, wanted));
     }
 
     @Override

@@ -20,7 +20,7 @@ public interface RowFormat {
   /** The columns that a file declares, if the format describes itself. */
   Optional<List<FileColumn>> columns(Path file) throws IOException;
 
-  /** The names of a file's columns. The search may end once it has the folded ones sought. */
+  /** Lists the names of a file's columns. The search may end once it has found all of {@code sought}, which holds folded names. */
   default Optional<List<String>> names(Path file, Set<String> sought) throws IOException {
     return columns(file).map(columns -> columns.stream().map(FileColumn::name).toList());
   }
@@ -30,8 +30,8 @@ public interface RowFormat {
     return names(file, sought);
   }
 
-  /** Folded names that include those of the constants that a file has as its own columns. */
-  default Set<String> own(Path file, Schema schema, List<Constant> constants) throws IOException {
+  /** Finds which constants are also columns of the file itself, whose values then win. The names are folded, and may include those of the file's other columns. */
+  default Set<String> ownColumns(Path file, Schema schema, List<Constant> constants) throws IOException {
     return FileColumn.positions(columns(file).orElse(List.of()), file).keySet();
   }
 
@@ -42,16 +42,15 @@ public interface RowFormat {
   RowReader open(Piece piece, Row row) throws IOException;
 
   /** Cuts a file into equal pieces of at most {@code longest} bytes, if it can be cut. */
-  default List<Piece> split(FileStatus file, long longest) {
-    long length = file.getLen();
-    if (length <= longest || grain(file.getPath()) == UNSPLITTABLE) {
-      return List.of(new Piece(file.getPath(), 0, length));
+  default List<Piece> split(Path file, long length, long longest) {
+    if (length <= longest || grain(file) == UNSPLITTABLE) {
+      return List.of(new Piece(file, 0, length));
     }
     long count = (length + longest - 1) / longest;
     long step = (length + count - 1) / count;
     List<Piece> pieces = new ArrayList<>();
     for (long start = 0; start < length; start += step) {
-      pieces.add(new Piece(file.getPath(), start, Math.min(step, length - start)));
+      pieces.add(new Piece(file, start, Math.min(step, length - start)));
     }
     return pieces;
   }

@@ -14,8 +14,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Recognises a file's format by its first bytes, to guess the format or to explain why a reader
- * failed.
+ * Recognises a file's format by its first bytes.
  */
 public final class Signatures {
   private static final int HEAD = 256;
@@ -39,12 +38,12 @@ public final class Signatures {
     }
   }
 
-  private static InputType of(byte[] head) {
+  static InputType of(byte[] head) {
     boolean json = JSON_START.matcher(new String(head, StandardCharsets.ISO_8859_1)).lookingAt();
     return binary(head).orElse(json ? InputType.JSON : InputType.TEXT);
   }
 
-  private static byte[] head(Path file, Configuration conf) throws IOException {
+  static byte[] head(Path file, Configuration conf) throws IOException {
     try (InputStream in = file.getFileSystem(conf).open(file)) {
       return in.readNBytes(HEAD);
     }
@@ -66,52 +65,11 @@ public final class Signatures {
   }
 
   /** Text can begin with "ORC" or "PAR1" too. The bytes 1 to 3 are Hive's field separators. */
-  private static boolean isText(String start) {
+  static boolean isText(String start) {
     return start
         .chars()
         .allMatch(c -> c >= ' ' || c == '\t' || c == '\n' || c == '\r' || (c >= 1 && c <= 3));
   }
 
-  /** Explains why a file could not be read as {@code type}, and what it seems to be instead. */
-  public static SploutException failure(
-      Path file, InputType type, Configuration conf, Throwable cause) {
-    String problem = cause.getMessage();
-    if (cause instanceof EOFException) {
-      problem = "it ends too soon";
-    } else if (problem == null || cause instanceof LinkageError) {
-      problem = cause.toString();
-    }
-    String line = problem.lines().findFirst().orElse("").replaceAll("\\p{Cc}", "?").strip();
-    return new SploutException(
-        ErrorCode.BAD_INPUT,
-        "Cannot read %s as %s: %s.%s"
-            .formatted(file, type, line.replaceFirst("\\.$", ""), remedy(file, type, conf, cause)),
-        cause);
-  }
 
-  private static String remedy(Path file, InputType type, Configuration conf, Throwable cause) {
-    if (cause instanceof LinkageError) {
-      return " Its compression may be one that is not installed: write it with another.";
-    }
-    byte[] head;
-    try {
-      head = head(file, conf);
-    } catch (IOException e) {
-      // The file cannot be reached at all, and the first failure says why.
-      return "";
-    }
-    String start = new String(head, StandardCharsets.ISO_8859_1);
-    if (head.length == 0) {
-      return " The file is empty: remove it, or copy it again.";
-    }
-    InputType seems = of(head);
-    if (seems == InputType.TEXT && !isText(start)) {
-      return Compression.ofContent(head)
-          .map(compression -> " The file is %s: unpack it.".formatted(compression))
-          .orElse(" It does not begin as such files do: check 'inputType' and 'paths'.");
-    }
-    return seems == type
-        ? " It may be cut short or damaged: copy it again."
-        : " It seems to be %s: set 'inputType' to that.".formatted(seems);
-  }
 }

@@ -8,13 +8,18 @@ import org.apache.hadoop.fs.Path;
  * The columns of a {@link RowSource}, or of a part of it such as one Hive partition.
  *
  * @param place what an error message calls this part
- * @param declared the columns that a catalogue lists. It is empty if only the files can tell.
+ * @param declared the columns that a catalog lists. It is empty if only the files can tell.
  * @param constants the columns that have one value throughout, such as that of a folder {@code
  *     day=2026-01-01}
  * @param files the files that hold the rows, if there are any
  */
 public record SourceColumns(
     String place, List<FileColumn> declared, List<FileColumn> constants, List<InFile> files) {
+  /** Describes a source whose catalog lists all its columns, so that no file need be opened. */
+  public static SourceColumns ofCatalog(String place, List<FileColumn> columns) {
+    return new SourceColumns(place, columns, List.of(), List.of());
+  }
+
   /**
    * A file that may name its own columns. It is opened only when they are asked for.
    *

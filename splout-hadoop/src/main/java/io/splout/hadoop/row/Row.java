@@ -113,7 +113,7 @@ public final class Row {
     present[column] = from.present[fromColumn];
   }
 
-  /** Counts those among the values that were copied. */
+  /** Adds to {@link #missingNumbers} those of another row, whose values were copied into this one. */
   public void countMissingNumbers(long count) {
     missingNumbers += count;
   }

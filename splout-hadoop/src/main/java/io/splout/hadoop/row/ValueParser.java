@@ -102,6 +102,10 @@ public final class ValueParser {
     };
   }
 
+  public static boolean isInfinity(String value) {
+ return INFINITY.matcher(value).matches();
+}
+
   /** Drops padding, and replaces the no-break spaces and typographic minus of pasted values. */
   public static String normalize(String written) {
     return written.replace('\u00a0', ' ').replace('\u202f', ' ').replace('\u2212', '-').strip();
@@ -272,7 +276,7 @@ public final class ValueParser {
   private void real(int column, String value) {
     if (value.equalsIgnoreCase("NaN")) {
       row.setMissingNumber(column);
-    } else if (INFINITY.matcher(value).matches()) {
+    } else if (isInfinity(value)) {
       row.setDouble(
           column, value.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY);
     } else {

@@ -30,7 +30,7 @@ final class TupleKeys {
   }
 
   void encode(Tuple tuple, SortKey key) throws IOException {
-    // First, since it checks the values' classes.
+    // The row is encoded first, because that checks the classes of its values.
     rows.write(tuple, tail.reset());
     key.clear();
     int done = 0;

@@ -1,5 +1,6 @@
 package io.splout.hadoop.update;
 
+import io.splout.hadoop.generate.job.Losses;
 import static java.util.stream.Collectors.joining;
 
 import io.splout.hadoop.generate.job.WorkFolder;
@@ -20,7 +21,7 @@ public record UpdateSummary(
     Manifest manifest,
     List<ChangeFinder.Difference> differences,
     int changedShards,
-    WorkFolder.Losses losses,
+    Losses losses,
     Duration time) {
   /**
    * Added rows lie at the end of their shard, away from their key's other rows, and removed ones

@@ -1,5 +1,6 @@
 package io.splout.hadoop.update;
 
+import io.splout.hadoop.generate.job.Losses;
 import io.splout.error.SploutException;
 import io.splout.hadoop.descriptor.TablespaceSpec;
 import io.splout.hadoop.filesystem.FolderSwap;
@@ -120,7 +121,7 @@ public final class Updater {
               .toList();
       Manifest next =
           described.build(mapJson, List.copyOf(shards.values()), updatedRows, stillTrue);
-      WorkFolder.Losses losses = work.losses();
+      Losses losses = work.losses();
       Stage.WRITING.report(progress, spec.name(), 1);
       if (!present.equals(read().manifest())) {
         throw SploutException.badInput(

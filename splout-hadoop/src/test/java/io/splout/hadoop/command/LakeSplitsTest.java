@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.splout.hadoop.descriptor.InputSpec;
 import io.splout.hadoop.descriptor.InputType;
 import io.splout.hadoop.input.Piece;
-import io.splout.hadoop.input.Reading;
+import io.splout.hadoop.input.ReadSettings;
 import io.splout.hadoop.input.RowFormat;
 import io.splout.hadoop.input.RowReader;
 import io.splout.hadoop.input.source.FileFormats;
@@ -180,7 +180,7 @@ class LakeSplitsTest {
 
   private static RowFormat format(InputType type) {
     return new FileFormats(LakeBench.HADOOP)
-        .of(Reading.of(new InputSpec(type, List.of("in"))), List.of());
+        .of(ReadSettings.of(new InputSpec(type, List.of("in"))), List.of());
   }
 
   private static List<Integer> keys(int count) {

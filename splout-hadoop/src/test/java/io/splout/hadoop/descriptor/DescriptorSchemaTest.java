@@ -71,7 +71,7 @@ class DescriptorSchemaTest {
         new Level("", "", Descriptor.TABLESPACE),
         new Level("/definitions/table", "/partitionedTables/0", Descriptor.TABLE),
         new Level("/definitions/input", input, InputSections.PROPERTIES),
-        new Level("/definitions/inputSpecs", input + "/inputSpecs", TextSpec.PROPERTIES),
+        new Level("/definitions/inputSpecs", input + "/inputSpecs", TextSections.PROPERTIES),
         new Level(
             "/definitions/columnFormat",
             input + "/inputSpecs/columnFormats/k",

@@ -26,7 +26,7 @@ class GroupFormatTest {
       throws IOException {
     Path file = new Path(Files.writeString(new File(folder, "a").toPath(), text).toUri());
     RowFormat files = new TextFormat(spec, listed, new Configuration());
-    RowFormat format = GroupFormat.of(files, new Reading(InputType.TEXT, spec, listed), DAY);
+    RowFormat format = GroupFormat.of(files, new ReadSettings(InputType.TEXT, spec, listed), DAY);
     return PieceRows.rows(format, file, Schema.parse(schema), 1000);
   }
 

@@ -25,7 +25,7 @@ public final class PieceRows {
     List<String> rows = new ArrayList<>();
     Row row = new Row(schema);
     long length = new java.io.File(file.toUri()).length();
-    for (Piece piece : format.split(new FileStatus(length, false, 1, 1, 0, file), longest)) {
+    for (Piece piece : format.split(file, length, longest)) {
       rows.addAll(drain(format.open(piece, row), row));
     }
     return rows;

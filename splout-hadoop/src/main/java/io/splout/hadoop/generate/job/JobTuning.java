@@ -1,5 +1,6 @@
 package io.splout.hadoop.generate.job;
 
+import io.splout.hadoop.filesystem.HadoopDefaults;
 import io.splout.hadoop.generate.shuffle.BlockWriter;
 import io.splout.hadoop.task.LocalShuffle;
 import org.apache.hadoop.conf.Configuration;
@@ -81,9 +82,9 @@ final class JobTuning {
     return (int) Math.min(shards, most);
   }
 
+  /** Sets a key, unless the user or the site has set it. */
   private static void suggest(Configuration conf, String key, Object value) {
-    String[] sources = conf.getPropertySources(key);
-    if (sources == null || sources[sources.length - 1].endsWith("-default.xml")) {
+    if (!HadoopDefaults.isOverridden(conf, key)) {
       conf.set(key, value.toString());
     }
   }

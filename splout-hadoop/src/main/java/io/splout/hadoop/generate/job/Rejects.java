@@ -155,17 +155,18 @@ final class Rejects {
           for (long left = rowsIn(part); left > 0; left--) {
             Reject row = Reject.read(input);
             csv.writeRecord(
-                inert(row.file()),
+                defuseFormula(row.file()),
                 Long.toString(row.line()),
-                inert(row.reason()),
-                inert(row.text()));
+                defuseFormula(row.reason()),
+                defuseFormula(row.text()));
           }
         }
       }
     }
   }
 
-  private static String inert(String cell) {
+  /** Puts an apostrophe before a cell that a spreadsheet would run as a formula. */
+  private static String defuseFormula(String cell) {
     return FORMULA.matcher(cell).lookingAt() ? "'" + cell : cell;
   }
 

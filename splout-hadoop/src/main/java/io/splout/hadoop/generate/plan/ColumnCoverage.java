@@ -37,7 +37,7 @@ final class ColumnCoverage {
     }
     Set<String> names = new HashSet<>();
     columns.forEach(name -> names.add(SqlNames.fold(name)));
-    names.addAll(ofFolders(part));
+    names.addAll(folderColumns(part));
     shapes.merge(
         names,
         new Shape(names, file.path(), file.namedByRows(), 1),
@@ -51,7 +51,7 @@ final class ColumnCoverage {
 
   void read(SourceColumns part, Schema schema) throws IOException {
     Set<String> sought = schema.names().stream().map(SqlNames::fold).collect(Collectors.toSet());
-    sought.removeAll(ofFolders(part));
+    sought.removeAll(folderColumns(part));
     for (SourceColumns.InFile file : part.files()) {
       if (file.status().getLen() > 0) {
         file.format().firstNames(file.path(), sought).ifPresent(names -> add(part, file, names));
@@ -59,7 +59,7 @@ final class ColumnCoverage {
     }
   }
 
-  private static List<String> ofFolders(SourceColumns part) {
+  private static List<String> folderColumns(SourceColumns part) {
     return part.constants().stream().map(each -> SqlNames.fold(each.name())).toList();
   }
 

@@ -121,7 +121,7 @@ final class SqlDryRun {
   /** Runs one statement, and notes the tables that it may write, alter or drop. */
   private void follow(Step step, String sql) throws SQLException {
     Map<String, Stored> before = storedTables();
-    Program program = Program.of(connection, sql);
+    StatementBytecode program = StatementBytecode.of(connection, sql);
     noteWrites(step, before, program.written());
     noteWrites(step, before, program.writtenByTriggers());
     try (Statement statement = connection.createStatement()) {
@@ -150,7 +150,7 @@ final class SqlDryRun {
   private boolean acceptsRows(TablePlan table) {
     Step insert = ShardScript.insert(table, 1);
     try {
-      Program program = Program.of(connection, insert.sql());
+      StatementBytecode program = StatementBytecode.of(connection, insert.sql());
       Step trigger = new Step("A trigger on '%s'".formatted(table.name()), insert.sql());
       noteWrites(trigger, storedTables(), program.writtenByTriggers());
       if (program.skipsRows()) {
@@ -253,7 +253,7 @@ final class SqlDryRun {
     return views;
   }
 
-  /** SQLite accepts a view that cannot be read, such as one of a missing table. That has none. */
+  /** SQLite accepts a view that cannot be read, such as one of a missing table. Such a view has no columns. */
   private List<String> columnsOf(String view) {
     try {
       return texts(

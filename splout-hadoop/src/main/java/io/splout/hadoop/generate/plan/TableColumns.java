@@ -54,7 +54,7 @@ public final class TableColumns {
   }
 
   private Schema merge(List<SourceColumns> parts) throws IOException {
-    Set<List<FileColumn>> catalogued = new HashSet<>();
+    Set<List<FileColumn>> catalogs = new HashSet<>();
     for (SourceColumns part : parts) {
       if (part.declared().isEmpty()) {
         for (SourceColumns.InFile file : part.files()) {
@@ -63,7 +63,7 @@ public final class TableColumns {
           columns.forEach(column -> add(column, file.path().toString()));
           coverage.add(part, file, columns.stream().map(FileColumn::name).toList());
         }
-      } else if (catalogued.add(part.declared())) {
+      } else if (catalogs.add(part.declared())) {
         part.declared().forEach(column -> add(column, part.place()));
       }
     }

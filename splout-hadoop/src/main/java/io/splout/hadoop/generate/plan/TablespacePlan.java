@@ -25,7 +25,7 @@ public record TablespacePlan(
     return new ShardScript(tables, effects.sharedTables().keySet());
   }
 
-  /** Picks the inputs of the replicated tables, or those of the others. */
+  /** Picks the inputs of the replicated tables, or those of the partitioned ones. */
   public List<TableInput> inputsOf(List<TableInput> inputs, boolean replicated) {
     return inputs.stream()
         .filter(input -> tables.get(input.table()).replicated() == replicated)

@@ -39,9 +39,11 @@ final class RangeReaders implements AutoCloseable {
   private record WeightedKey(String key, double bytes) {}
 
   /**
-   * @param batches an empty one is the last
+   * A range that is being read, or that waits for a thread.
+   *
+   * @param batches its keys, which an empty batch ends
    */
-  private record Reading(
+  private record StartedRange(
       BlockingQueue<List<WeightedKey>> batches,
       Future<Long> badRows,
       long heapBytes,
@@ -49,7 +51,7 @@ final class RangeReaders implements AutoCloseable {
       LongConsumer onEnd) {}
 
   private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
-  private final Deque<Reading> unfinished = new ArrayDeque<>();
+  private final Deque<StartedRange> unfinished = new ArrayDeque<>();
   private long freeHeapBytes = Runtime.getRuntime().maxMemory() / 8;
 
   /**
@@ -67,7 +69,7 @@ final class RangeReaders implements AutoCloseable {
     freeHeapBytes -= heapBytes;
     BlockingQueue<List<WeightedKey>> batches = new ArrayBlockingQueue<>(WAITING_BATCHES);
     unfinished.add(
-        new Reading(batches, threads.submit(() -> run(task, batches)), heapBytes, onKey, onEnd));
+        new StartedRange(batches, threads.submit(() -> run(task, batches)), heapBytes, onKey, onEnd));
   }
 
   private long run(Task task, BlockingQueue<List<WeightedKey>> batches)
@@ -101,7 +103,7 @@ final class RangeReaders implements AutoCloseable {
   }
 
   private void finishOldest() throws IOException, InterruptedException {
-    Reading oldest = unfinished.remove();
+    StartedRange oldest = unfinished.remove();
     for (var batch = oldest.batches.take(); !batch.isEmpty(); batch = oldest.batches.take()) {
       batch.forEach(each -> oldest.onKey.accept(each.key, each.bytes));
     }

@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.util.SplittableRandom;
 
 /**
- * One range of a region, of whose rows some give their keys to the sample. One key is kept at a
+ * Samples the keys in one range of a region. One key is kept at a
  * random place in each stride of bytes, so a large row is more likely to be kept than a small one.
  * How much a range weighs is not known in advance, so the stride grows with the bytes that have
  * been read.

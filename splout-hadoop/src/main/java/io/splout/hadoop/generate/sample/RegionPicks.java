@@ -11,12 +11,12 @@ import java.util.stream.IntStream;
 /**
  * Saves reading most of an input that consists of many small regions which cannot be probed, such
  * as small Parquet files. One region is picked in every stride of bytes, and stands for that whole
- * stride. This is sound only if neighbouring regions are alike, which {@link #vouchFor} checks
+ * stride. This is sound only if neighbouring regions are alike, which {@link #areReliable} checks
  * afterwards.
  */
 final class RegionPicks {
-  private static final long FOR_A_PARTITION = 25;
-  private static final long LEAST = 75;
+  private static final long PICKS_FOR_A_PARTITION = 25;
+  private static final long FEWEST_PICKS = 75;
   private static final int KEYS_KEPT = 256;
 
   /** The standard error allowed in a shard's size. */
@@ -29,14 +29,14 @@ final class RegionPicks {
   private int inStrides;
 
   RegionPicks(long inputBytes, int partitions) {
-    stride = (double) inputBytes / Math.max(LEAST, FOR_A_PARTITION * partitions);
+    stride = (double) inputBytes / Math.max(FEWEST_PICKS, PICKS_FOR_A_PARTITION * partitions);
   }
 
   boolean applyTo(long length, long grain) {
     return length <= stride / 2 && grain >= length / Probes.SPARSENESS;
   }
 
-  /** How many bytes a picked file stands for. */
+  /** How many bytes a picked region stands for. */
   double stride() {
     return stride;
   }
@@ -63,7 +63,7 @@ final class RegionPicks {
    * Tells whether other picks would have given much the same ranges of keys. The sample's variance
    * is estimated from the differences between neighbouring picks.
    */
-  boolean vouchFor(PartitionMap map, double meanShard) {
+  boolean areReliable(PartitionMap map, double meanShard) {
     double[] bytes = new double[map.shards().size()];
     double[] variance = new double[bytes.length];
     for (int i = 1; i < picks.size(); i++) {
@@ -76,7 +76,7 @@ final class RegionPicks {
         .allMatch(shard -> Math.sqrt(variance[shard]) <= ERROR * Math.max(meanShard, bytes[shard]));
   }
 
-  /** A picked file's weight, and a few of its keys at random. */
+  /** A picked region's weight, and a few of its keys at random. */
   final class Pick {
     private final List<String> keys = new ArrayList<>();
     private long rows;

@@ -75,7 +75,7 @@ public final class Sampler {
         RegionPicks picks = new RegionPicks(inputBytes, plan.partitions());
         Sampler sparing = new Sampler(plan, type, inputBytes, progress, readers);
         Sample sample = sparing.read(inputs, picks);
-        if (picks.vouchFor(sample.map(), sparing.weights.meanShard())) {
+        if (picks.areReliable(sample.map(), sparing.weights.meanShard())) {
           return sample;
         }
       }

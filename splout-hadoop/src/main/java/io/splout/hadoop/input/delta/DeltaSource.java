@@ -30,7 +30,7 @@ final class DeltaSource implements RowSource {
 
   @Override
   public List<SourceColumns> columns() {
-    return List.of(new SourceColumns(table.folder(), table.columns(), List.of(), List.of()));
+    return List.of(SourceColumns.ofCatalog(table.folder(), table.columns()));
   }
 
   @Override
@@ -46,8 +46,7 @@ final class DeltaSource implements RowSource {
       if (file.deletionVector() != null) {
         file.deletionVector().file(table.folder()).ifPresent(opened::add);
       }
-      FileStatus status = new FileStatus(file.bytes(), false, 0, 0, 0, new Path(file.path()));
-      for (Piece piece : table.format(file, conf).split(status, maxBytes)) {
+      for (Piece piece : table.format(file, conf).split(new Path(file.path()), file.bytes(), maxBytes)) {
         DeltaTable.Range range = new DeltaTable.Range(file, piece.start(), piece.length());
         splits.add(Split.of(piece.length(), opened, range));
       }

@@ -15,7 +15,7 @@ import org.apache.hadoop.fs.Path;
 record DeltaTable(
     String folder, long version, List<DeltaField> fields, List<String> partitionColumns)
     implements SplitReader.Factory {
-  /** The detail of a split. */
+  /** The part of a data file that one split reads. It is the split's {@code detail}. */
   record Range(DataFile file, long start, long length) {
     Piece piece() {
       return new Piece(new Path(file.path()), start, length);

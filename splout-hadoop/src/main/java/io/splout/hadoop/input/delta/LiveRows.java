@@ -1,5 +1,6 @@
 package io.splout.hadoop.input.delta;
 
+import io.splout.hadoop.input.ReadErrors;
 import io.splout.error.ErrorCode;
 import io.splout.error.SploutException;
 import io.splout.hadoop.input.FileColumn;
@@ -65,9 +66,7 @@ final class LiveRows implements RecordFiles {
   /** Adds to {@code read} the Parquet column that the reader needs, if it needs one. */
   private ColumnReader reader(DeltaField field, StoredFields stored, List<FileColumn> read) {
     if (field.type().holds(DeltaType.Kind.VARIANT)) {
-      throw SploutException.badInput(
-          "%s: '%s' holds a VARIANT, which cannot be read. Write it as JSON text, or declare a 'schema' without it."
-              .formatted(table.folder(), field.name()));
+      throw ReadErrors.variant("%s: '%s'".formatted(table.folder(), field.name()));
     }
     if (table.isPartitionedBy(field)) {
       Object constant = PartitionValues.of(data, field);
@@ -79,8 +78,8 @@ final class LiveRows implements RecordFiles {
     }
     int position = read.size();
     read.add(FileColumn.untyped(name));
-    UnaryOperator<Object> conversion = new Conversions(stored).to(field.type());
-    return cursor -> Conversions.apply(conversion, cursor.get(position));
+    UnaryOperator<Object> conversion = new TypeConversions(stored).to(field.type());
+    return cursor -> TypeConversions.apply(conversion, cursor.get(position));
   }
 
   /** The splits cover the length that the log gives, so a longer file could lose rows unnoticed. */

@@ -25,7 +25,7 @@ final class ColumnGuess {
   private static final int LONGEST_LIKE_A_NUMBER = 40;
   private static final int WORDS_THAT_SETTLE = 100;
 
-  /** So many different words can be markers of missing values, however often they occur. */
+  /** Up to this many different words among numbers or dates may be markers of missing values. */
   private static final int FEW_WORDS = 3;
 
   private static final int MANY_VALUES = 10;
@@ -132,7 +132,7 @@ final class ColumnGuess {
     return numbers.count() > wordCount ? numbers.provenLocale() : Optional.empty();
   }
 
-  /** Takes whether the rest of the file suggests that the point in 1.234 is a decimal point. */
+  /** Decides what the column is. {@code pointIsDecimal} says whether the rest of the file suggests that the point in 1.234 is a decimal point. */
   Guess guess(boolean pointIsDecimal) {
     if (declared != null && !mustBeDate && !mustBeNumber) {
       List<String> nulls =
@@ -178,7 +178,7 @@ final class ColumnGuess {
     return guess.questions().isEmpty() ? Guess.text(given.nullWords()) : guess;
   }
 
-  /** A column of nothing but "f" could as well be people's sex, so both letters must occur. */
+  /** A column of nothing but "f" may be a code of some other kind, so "t" must occur too. */
   private boolean isBoolean() {
     return wordCount > 0
         && (TRUE_AND_FALSE.containsAll(lowerCaseWords) || T_AND_F.equals(lowerCaseWords));

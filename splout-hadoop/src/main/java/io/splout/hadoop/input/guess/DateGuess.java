@@ -141,7 +141,7 @@ final class DateGuess {
     return MONTH_NAME.matcher(value).find() ? WITH_MONTH_NAME : List.of();
   }
 
-  /** Takes the type that the user gave, if any. */
+  /** Decides the type and the pattern. {@code declared} is the type that the user gave, if any. */
   Guess guess(@Nullable ColumnType declared) {
     List<Question> questions = new ArrayList<>();
     String pattern = fitting.keySet().stream().findFirst().orElse(NO_PATTERN);

@@ -41,7 +41,7 @@ public record Dialect(
   private static final List<Character> SEPARATORS = List.of(',', '\t', ';', '|', '\1');
 
   /** The first lines of a file, as one choice of separator, quotes and escape divides them. */
-  private record Reading(TextSpec spec, TextHead head) {
+  private record Trial(TextSpec spec, TextHead head) {
     /** How many lines have the commonest number of fields. Lines of one field do not count. */
     int agreeing() {
       Map<Integer, Integer> widths = new TreeMap<>();
@@ -107,7 +107,7 @@ public record Dialect(
 
   private TextSpec guess(List<FileStatus> files, TextSpec.Builder rest, Configuration conf) {
     Path file = Collections.max(files, Comparator.comparingLong(FileStatus::getLen)).getPath();
-    List<Reading> readings = new ArrayList<>();
+    List<Trial> trials = new ArrayList<>();
     List<Character> candidates = SEPARATORS;
     Optional<Character> hinted = hint(file, rest.build(), conf);
     if (hinted.isPresent()) {
@@ -115,13 +115,13 @@ public record Dialect(
       rest.skipLines(Math.max(1, rest.build().skipLines()));
     }
     for (char candidate : separator == null ? candidates : List.of(separator)) {
-      readings.add(guessQuoting(file, rest.separator(candidate).build(), conf));
+      trials.add(guessQuoting(file, rest.separator(candidate).build(), conf));
     }
-    List<Reading> regular = readings.stream().filter(Reading::isRegular).toList();
+    List<Trial> regular = trials.stream().filter(Trial::isRegular).toList();
     // A tab wins a tie: values often hold commas or semicolons, but hardly ever tabs.
-    for (Reading reading : regular) {
-      if (regular.size() == 1 || reading.spec.separator() < ' ') {
-        return reading.spec;
+    for (Trial trial : regular) {
+      if (regular.size() == 1 || trial.spec.separator() < ' ') {
+        return trial.spec;
       }
     }
     if (regular.size() > 1) {
@@ -129,14 +129,14 @@ public record Dialect(
           "%s can be cut at '%s' as well as at '%s'. Set 'separatorChar'."
               .formatted(file, shown(regular.get(0)), shown(regular.get(1))));
     }
-    Optional<Reading> oneColumn = readings.stream().filter(Reading::isOneColumn).findFirst();
-    if (oneColumn.isPresent() && readings.stream().noneMatch(Reading::holdsTable)) {
+    Optional<Trial> oneColumn = trials.stream().filter(Trial::isOneColumn).findFirst();
+    if (oneColumn.isPresent() && trials.stream().noneMatch(Trial::holdsTable)) {
       return oneColumn.get().spec;
     }
     // No choice fits every line. The nearest one gives the most useful error when the rows are
     // read.
-    return readings.stream()
-        .max(Comparator.comparingInt(Reading::agreeing).thenComparing(Reading::cutsHeader))
+    return trials.stream()
+        .max(Comparator.comparingInt(Trial::agreeing).thenComparing(Trial::cutsHeader))
         .orElseThrow()
         .spec;
   }
@@ -152,14 +152,14 @@ public record Dialect(
   }
 
   /** Reads the file with one separator, and with the quotes and escapes that suit it best. */
-  private Reading guessQuoting(Path file, TextSpec base, Configuration conf) {
+  private Trial guessQuoting(Path file, TextSpec base, Configuration conf) {
     TextSpec spec =
         base.toBuilder()
             .quotes(quotes == null ? '"' : quotes)
             .escape(escape == null ? NONE : escape)
             .quoteEscape(quoteEscape == null ? NONE : quoteEscape)
             .build();
-    Reading usual = read(file, spec, conf);
+    Trial usual = read(file, spec, conf);
     if (quotes == null && isInApostrophes(usual)) {
       return read(file, spec.toBuilder().quotes('\'').build(), conf);
     }
@@ -167,7 +167,7 @@ public record Dialect(
       return usual;
     }
     if (usual.head.broken() && escape == null && spec.quoteEscape() == NONE) {
-      Optional<Reading> escaped = guessBackslashes(file, spec, conf);
+      Optional<Trial> escaped = guessBackslashes(file, spec, conf);
       if (escaped.isPresent()) {
         return escaped.get();
       }
@@ -177,7 +177,7 @@ public record Dialect(
         && spec.separator() < ' '
         && spec.quoteEscape() == NONE
         && !spec.strictQuotes()) {
-      Reading bare = read(file, spec.toBuilder().quotes(NONE).build(), conf);
+      Trial bare = read(file, spec.toBuilder().quotes(NONE).build(), conf);
       if (bare.isRegular() && !bare.head.lines().get(0).text().contains("\"")) {
         return bare;
       }
@@ -190,11 +190,11 @@ public record Dialect(
    * all others as data. Database dumps use it everywhere, and for control characters too. Spark's
    * way is preferred when both fit, because it changes the least.
    */
-  private Optional<Reading> guessBackslashes(Path file, TextSpec spec, Configuration conf) {
-    Reading dump = read(file, spec.toBuilder().escape('\\').build(), conf);
-    Reading spark = read(file, spec.toBuilder().quoteEscape('\\').build(), conf);
+  private Optional<Trial> guessBackslashes(Path file, TextSpec spec, Configuration conf) {
+    Trial dump = read(file, spec.toBuilder().escape('\\').build(), conf);
+    Trial spark = read(file, spec.toBuilder().quoteEscape('\\').build(), conf);
     if (quoteEscape != null || !spark.isRegular()) {
-      return Optional.of(dump).filter(Reading::isRegular);
+      return Optional.of(dump).filter(Trial::isRegular);
     }
     if (dump.isRegular() && !keepsQuotedValues(spark, dump)) {
       throw SploutException.badInput(
@@ -207,23 +207,23 @@ public record Dialect(
   }
 
   /** Whether each value that is quoted in the first reading is the same in the second. */
-  private static boolean keepsQuotedValues(Reading first, Reading second) {
+  private static boolean keepsQuotedValues(Trial first, Trial second) {
     List<List<String>> ours = first.quotedValues();
     List<List<String>> theirs = second.quotedValues();
     return ours.size() == theirs.size()
         && IntStream.range(0, ours.size()).allMatch(i -> theirs.get(i).containsAll(ours.get(i)));
   }
 
-  private static boolean isInApostrophes(Reading reading) {
-    return !reading.head.lines().isEmpty()
-        && reading.head.lines().get(0).fields().stream().allMatch(name -> name.matches("'.*'"));
+  private static boolean isInApostrophes(Trial trial) {
+    return !trial.head.lines().isEmpty()
+        && trial.head.lines().get(0).fields().stream().allMatch(name -> name.matches("'.*'"));
   }
 
-  private static Reading read(Path file, TextSpec spec, Configuration conf) {
-    return new Reading(spec, TextHead.read(file, spec, LINES_SEEN, conf));
+  private static Trial read(Path file, TextSpec spec, Configuration conf) {
+    return new Trial(spec, TextHead.read(file, spec, LINES_SEEN, conf));
   }
 
-  private static String shown(Reading reading) {
-    return BadValueException.shown("" + reading.spec.separator());
+  private static String shown(Trial trial) {
+    return BadValueException.shown("" + trial.spec.separator());
   }
 }

@@ -114,7 +114,7 @@ final class FileGuess {
     } else if (type == InputType.TEXT) {
       TextColumns text = new TextColumns(input, conf);
       TextColumns.Found found =
-          text.scan(key(text.untyped(), true), given.columns, given.maxBadRows, notes);
+          text.scan(KeyColumns.find(given.key, text.untyped(), true), given.columns, given.maxBadRows, notes);
       input = found.input();
       schema = found.schema();
       emptyRows = found.emptyRows();
@@ -134,13 +134,13 @@ final class FileGuess {
       table.put("schema", schema.toString());
     }
     if (!given.key.isEmpty()) {
-      key(schema, false).forEach(table.putArray("partitionFields")::add);
+      KeyColumns.find(given.key, schema, false).forEach(table.putArray("partitionFields")::add);
     }
-    write(input, table.putArray("tableInputs").addObject());
+    InputJson.write(input, table.putArray("tableInputs").addObject());
     return new TableGuess.Described(table, emptyRows);
   }
 
-  /** A stand-in for the table, whose key cannot be checked until its columns are known. */
+  /** Wraps an input in a table with a made-up key, so that it can be opened before its columns are known. */
   static TableSpec table(InputSpec input) {
     return new TableBuilder("input").inputs(input).partitionBy("key").build();
   }
@@ -160,7 +160,7 @@ final class FileGuess {
             .ignoreExtraFields(given.ignoreExtraFields);
     if (type == InputType.TEXT) {
       TextSpec spec = dialect.find(files, text.skipHeader(!given.noHeader), conf);
-      Header.refuseRowAsHeader(files, spec, given, conf);
+      HeaderChecks.refuseRowAsHeader(files, spec, given, conf);
       return new InputSpec(type, paths, spec);
     }
     if (!text.build().equals(TextSpec.DEFAULT)
@@ -173,91 +173,8 @@ final class FileGuess {
     return new InputSpec(type, paths);
   }
 
-  private static void write(InputSpec input, ObjectNode json) {
-    input.paths().forEach(json.putArray("paths")::add);
-    json.put("inputType", input.type().name());
-    if (input.type() != InputType.TEXT) {
-      return;
-    }
-    TextSpec text = input.textSpec();
-    ObjectNode specs = json.putObject("inputSpecs").put("separatorChar", "" + text.separator());
-    if (text.quotes() != TextSpec.NONE) {
-      specs.put("quotesChar", "" + text.quotes());
-    }
-    if (text.escape() != TextSpec.NONE) {
-      specs.put("escapeChar", "" + text.escape());
-    }
-    if (text.quoteEscape() != TextSpec.NONE) {
-      specs.put("quoteEscapeChar", "" + text.quoteEscape());
-    }
-    if (text.skipLines() > 0) {
-      specs.put("skipLines", text.skipLines());
-    }
-    specs.put("skipHeader", text.skipHeader());
-    if (text.nullString() != null) {
-      specs.put("nullString", text.nullString());
-    }
-    if (!text.encoding().equals(TextSpec.DEFAULT.encoding())) {
-      specs.put("encoding", text.encoding());
-    }
-    if (text.ignoreExtraFields()) {
-      specs.put("ignoreExtraFields", true);
-    }
-    specs.put("emptyIsNull", text.emptyIsNull());
-    if (!text.columnFormats().isEmpty()) {
-      specs.set("columnFormats", ColumnFormats.toJson(text.columnFormats()));
-    }
-  }
 
-  /** The key's columns, as the schema spells them. */
-  private List<String> key(Schema schema, boolean fromHeader) {
-    String columns =
-        " The columns%s are: %s."
-            .formatted(
-                fromHeader ? ", from the first line," : "",
-                String.join(", ", schema.names().stream().map(BadValueException::shown).toList()));
-    List<String> key = new ArrayList<>();
-    for (String word :
-        given.key.stream().flatMap(each -> Stream.of(each.split(",", -1))).toList()) {
-      String name = word.strip();
-      List<String> meant = meant(name, schema.names());
-      if (meant.size() != 1) {
-        throw SploutException.usage(
-            "--key '%s' %s.%s"
-                .formatted(
-                    name,
-                    meant.isEmpty()
-                        ? "is no column"
-                        : "fits several columns: spell it as one of them is",
-                    columns));
-      }
-      Column column = schema.columns().get(schema.indexOf(meant.get(0)));
-      if (KeyType.of(column.type()).isEmpty()) {
-        throw SploutException.usage(
-            "--key '%s' is a %s, but a key is made of integers, strings and dates. The columns are: %s."
-                .formatted(name, column.type(), schema));
-      }
-      if (!key.contains(column.name())) {
-        key.add(column.name());
-      }
-    }
-    return key;
-  }
 
-  /**
-   * Lists the columns that a user may mean by a name: the very one, or else those spelt much like
-   * it.
-   */
-  static List<String> meant(String name, List<String> columns) {
-    List<String> exact =
-        columns.stream().filter(each -> SqlNames.fold(each).equals(SqlNames.fold(name))).toList();
-    String folded = HeaderNames.fold(name);
-    return exact.isEmpty()
-        ? columns.stream()
-            .filter(each -> !folded.isEmpty() && HeaderNames.fold(each).equals(folded))
-            .toList()
-        : exact;
-  }
 
   /**
    * Names the table after its file. A glob takes its folder's name, and Iceberg's metadata its

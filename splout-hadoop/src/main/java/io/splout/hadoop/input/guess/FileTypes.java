@@ -32,7 +32,7 @@ public final class FileTypes {
 
   private FileTypes() {}
 
-  /** The one format of all the files. Of those whose names tell nothing, one is opened. */
+  /** Gives the format that all the files share, and refuses a mixture of formats. */
   public static InputType of(List<FileStatus> files, Configuration conf) throws IOException {
     Map<InputType, Path> found = examples(files, conf);
     if (found.size() > 1) {
@@ -45,7 +45,7 @@ public final class FileTypes {
     return found.keySet().stream().findAny().orElse(InputType.TEXT);
   }
 
-  /** A file of each format that there is. */
+  /** Finds one file of each format. Of the files with no known extension, only the first is opened. */
   public static Map<InputType, Path> examples(List<FileStatus> files, Configuration conf)
       throws IOException {
     Map<InputType, Path> found = new EnumMap<>(InputType.class);

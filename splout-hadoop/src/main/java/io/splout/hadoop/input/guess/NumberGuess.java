@@ -1,5 +1,6 @@
 package io.splout.hadoop.input.guess;
 
+import io.splout.hadoop.row.ValueParser;
 import io.splout.hadoop.input.guess.Question.Answer;
 import io.splout.hadoop.row.BadValueException;
 import io.splout.hadoop.row.ColumnFormat;
@@ -35,7 +36,6 @@ final class NumberGuess {
   private static final Pattern SYMBOL = Pattern.compile("[A-Z]{0,2}\\p{Sc}|%");
   private static final Pattern SMALL_INTEGER = Pattern.compile("0|-?[1-9]\\d{0,14}");
   private static final Pattern IDENTIFIER = Pattern.compile("0\\d.*|\\+\\d{7,}");
-  private static final Pattern INFINITY = Pattern.compile("(?i)[+-]?inf(inity)?");
   private static final Pattern CODE = Pattern.compile("\\d+[eE]\\d+");
   private static final Pattern ROUNDED = Pattern.compile("\\d\\.\\d{1,5}E\\+1[1-9]");
   private static final Pattern GROUPED_CODE = Pattern.compile("\\d+([. ]\\d{3}){2,}|\\d+ \\d{3}");
@@ -123,7 +123,7 @@ final class NumberGuess {
         candidate.note(Trait.NOT_A_GROUPED_CODE, true, value);
         candidate.note(Trait.NOT_A_DAY_NUMBER, !day, value);
       }
-    } else if (INFINITY.matcher(value).matches()) {
+    } else if (ValueParser.isInfinity(value)) {
       for (Trait trait : List.of(Trait.REAL, Trait.FRACTION, Trait.SURELY_REAL)) {
         fitting.forEach(candidate -> candidate.note(trait, true, value));
       }

@@ -21,11 +21,7 @@ final class TableKeys {
 
   TableKeys(List<String> given, List<TableGuess> tables) throws IOException {
     List<String> words =
-        given.stream()
-            .flatMap(each -> Stream.of(each.split(",", -1)))
-            .map(String::strip)
-            .distinct()
-            .toList();
+        KeyColumns.words(given);
     List<String> common =
         words.stream()
             .filter(word -> tables.stream().noneMatch(table -> isOf(table, word)))
@@ -65,7 +61,7 @@ final class TableKeys {
   private static List<String> find(List<String> words, TableGuess table) throws IOException {
     List<String> key = new ArrayList<>();
     for (String word : words) {
-      List<String> meant = FileGuess.meant(word, table.columnNames());
+      List<String> meant = KeyColumns.meant(word, table.columnNames());
       if (meant.size() > 1) {
         throw refusal(
             "--key '%s' fits several columns: spell it as one of them is.".formatted(word),

@@ -32,7 +32,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
-/** The schema of text with a header. It reads every row, with the reader of {@code generate}. */
+/** Guesses the schema of text files. It reads every row, with the same reader that a build uses. */
 public final class TextColumns {
   private static final Pattern TOTAL = Pattern.compile("(?i)\\s*(grand |sub)?totals?:?\\s*");
 
@@ -47,7 +47,7 @@ public final class TextColumns {
   private final Header header;
   private final Schema strings;
   private final List<ColumnGuess> guesses = new ArrayList<>();
-  private final Map<String, Set<String>> ofFolders = new LinkedHashMap<>();
+  private final Map<String, Set<String>> folderValues = new LinkedHashMap<>();
   private int emptyRows;
   private long badRows;
 
@@ -75,7 +75,7 @@ public final class TextColumns {
       for (Constant constant : source.constants()) {
         String name = constant.column().name();
         if (strings.indexOf(name) < 0) {
-          ofFolders
+          folderValues
               .computeIfAbsent(name, unseen -> new LinkedHashSet<>())
               .add(Objects.requireNonNullElse(constant.value(), ""));
         }
@@ -86,7 +86,7 @@ public final class TextColumns {
   /** The columns, all as strings. */
   Schema untyped() {
     List<Column> columns = new ArrayList<>(strings.columns());
-    ofFolders.keySet().forEach(name -> columns.add(new Column(name, ColumnType.STRING)));
+    folderValues.keySet().forEach(name -> columns.add(new Column(name, ColumnType.STRING)));
     return new Schema(columns);
   }
 
@@ -101,7 +101,7 @@ public final class TextColumns {
     GivenColumns given = new GivenColumns(options, all);
     for (String name : all.names()) {
       ColumnGuess guess = new ColumnGuess(name, given.type(name), given.format(name));
-      ofFolders.getOrDefault(name, Set.of()).forEach(guess::add);
+      folderValues.getOrDefault(name, Set.of()).forEach(guess::add);
       guesses.add(guess);
     }
     for (GroupedFiles.Group source : sources) {
@@ -137,7 +137,7 @@ public final class TextColumns {
       String name = names.get(i);
       Guess found = guesses.get(i).guess(pointIsDecimal);
       // A format applies to the fields of a file, and not to the names of its folders.
-      if (ofFolders.containsKey(name)
+      if (folderValues.containsKey(name)
           && !(found.questions().isEmpty() && found.format().equals(ColumnFormat.PLAIN))) {
         found = Guess.text(List.of());
       }
@@ -171,25 +171,25 @@ public final class TextColumns {
 
   private void scan(Path file, RowReader reader, Row row, int maxBadRows) throws IOException {
     boolean renamed = !header.names().equals(header.written());
-    String lastBegins = "";
+    String firstValue = "";
     while (next(reader, maxBadRows)) {
-      lastBegins = "";
+      firstValue = "";
       for (int column = 0; column < row.size(); column++) {
         ColumnGuess guess = guesses.get(column);
-        if (!guess.isSettled() || lastBegins.isEmpty()) {
+        if (!guess.isSettled() || firstValue.isEmpty()) {
           String value = text(row, column);
           guess.add(value);
-          lastBegins = lastBegins.isEmpty() ? value : lastBegins;
+          firstValue = firstValue.isEmpty() ? value : firstValue;
         }
       }
       if (renamed && repeatsHeader(row)) {
         throw SploutException.badInput(file + " repeats its header among the rows. Remove that.");
       }
     }
-    if (row.size() > 1 && TOTAL.matcher(lastBegins).matches()) {
+    if (row.size() > 1 && TOTAL.matcher(firstValue).matches()) {
       throw SploutException.badInput(
           "%s ends with a line that begins '%s'. If it is a row of totals, remove it; if not, give a 'schema'."
-              .formatted(file, lastBegins.strip()));
+              .formatted(file, firstValue.strip()));
     }
   }
 

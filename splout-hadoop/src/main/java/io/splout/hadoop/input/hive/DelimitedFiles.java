@@ -1,10 +1,11 @@
 package io.splout.hadoop.input.hive;
 
+import io.splout.hadoop.input.text.TextFile;
 import io.splout.error.SploutException;
 import io.splout.hadoop.descriptor.TextSpec;
 import io.splout.hadoop.input.FileColumn;
 import io.splout.hadoop.input.Piece;
-import io.splout.hadoop.input.Reading;
+import io.splout.hadoop.input.ReadSettings;
 import io.splout.hadoop.input.RecordFiles;
 import io.splout.hadoop.input.RowFormat;
 import io.splout.hadoop.input.Utf8;
@@ -33,8 +34,6 @@ import org.jspecify.annotations.Nullable;
  * missing fields are null, a header is skipped without being read, and the escapes are Hive's.
  */
 public final class DelimitedFiles implements RecordFiles {
-  private static final long PLAIN_GRAIN = 8 << 10;
-  private static final long COMPRESSED_GRAIN = 1 << 20;
   private static final int LONGEST_LINE = 16 << 20;
   private static final int LONGEST_DECIMAL = 100;
   private static final int NO_BYTE = 256;
@@ -43,9 +42,9 @@ public final class DelimitedFiles implements RecordFiles {
   private final List<FileColumn> columns;
   private final Configuration conf;
 
-  public DelimitedFiles(Reading reading, Configuration conf) {
-    spec = reading.textSpec();
-    columns = reading.columns();
+  public DelimitedFiles(ReadSettings settings, Configuration conf) {
+    spec = settings.textSpec();
+    columns = settings.columns();
     this.conf = new Configuration(conf);
     // If this setting were kept, Hadoop would silently drop longer lines.
     this.conf.unset(org.apache.hadoop.mapreduce.lib.input.LineRecordReader.MAX_LINE_LENGTH);
@@ -64,9 +63,9 @@ public final class DelimitedFiles implements RecordFiles {
     }
     Compression compression = Compression.of(file, conf);
     if (compression == Compression.NONE) {
-      return PLAIN_GRAIN;
+      return TextFile.PLAIN_GRAIN;
     }
-    return compression == Compression.BZIP2 ? COMPRESSED_GRAIN : RowFormat.UNSPLITTABLE;
+    return compression == Compression.BZIP2 ? TextFile.COMPRESSED_GRAIN : RowFormat.UNSPLITTABLE;
   }
 
   @Override

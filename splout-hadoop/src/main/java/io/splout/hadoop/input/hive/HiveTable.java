@@ -1,6 +1,6 @@
 package io.splout.hadoop.input.hive;
 
-import static io.splout.hadoop.input.hive.PartitionFilter.NULL_PARTITION;
+import static io.splout.hadoop.input.Constant.NULL_PARTITION;
 
 import io.splout.error.SploutException;
 import io.splout.hadoop.descriptor.HiveSpec;
@@ -11,7 +11,7 @@ import io.splout.hadoop.input.Constant;
 import io.splout.hadoop.input.FileColumn;
 import io.splout.hadoop.input.FileGroup;
 import io.splout.hadoop.input.InputFiles;
-import io.splout.hadoop.input.Reading;
+import io.splout.hadoop.input.ReadSettings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -223,7 +223,7 @@ final class HiveTable {
     List<FileGroup> groups = new ArrayList<>();
     groups.add(
         new FileGroup(
-            new Reading(InputType.HIVE, TextSpec.DEFAULT, columns), List.of(), List.of()));
+            new ReadSettings(InputType.HIVE, TextSpec.DEFAULT, columns), List.of(), List.of()));
     for (Partition partition : partitions) {
       List<Constant> values = new ArrayList<>();
       for (int i = 0; i < keys.size(); i++) {
@@ -255,10 +255,10 @@ final class HiveTable {
       List<Constant> values)
       throws IOException {
     String serde = storage.isSetSerdeInfo() ? storage.getSerdeInfo().getSerializationLib() : null;
-    Reading reading =
-        new Storage(subject, String.valueOf(storage.getInputFormat()), "" + serde, properties)
-            .reading(columns, storage.getColsSize());
-    return new FileGroup(reading, values, files(subject, storage.getLocation()));
+    ReadSettings settings =
+        new StorageFormat(subject, String.valueOf(storage.getInputFormat()), "" + serde, properties)
+            .settings(columns, storage.getColsSize());
+    return new FileGroup(settings, values, files(subject, storage.getLocation()));
   }
 
   private List<FileStatus> files(String subject, @Nullable String location) throws IOException {

@@ -1,5 +1,6 @@
 package io.splout.hadoop.input.hive;
 
+import static io.splout.hadoop.input.Constant.NULL_PARTITION;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,7 +14,6 @@ import java.util.regex.Pattern;
  * placeholder and compares that as ordinary text, whereas in SQL no comparison with NULL is true.
  */
 final class PartitionFilter {
-  static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
 
   /** A token is a quoted string, a bracket or comma, an operator, or a word. */
   private static final Pattern TOKEN =

@@ -3,7 +3,7 @@ package io.splout.hadoop.input.hive;
 import io.splout.error.SploutException;
 import io.splout.hadoop.input.FileColumn;
 import io.splout.hadoop.input.Piece;
-import io.splout.hadoop.input.Reading;
+import io.splout.hadoop.input.ReadSettings;
 import io.splout.hadoop.input.RecordFiles;
 import io.splout.schema.SqlNames;
 import java.io.IOException;
@@ -24,15 +24,15 @@ public final class RenamedColumns implements RecordFiles {
   private final List<String> tableNames;
   private final boolean byPosition;
 
-  private RenamedColumns(RecordFiles files, Reading reading) {
+  private RenamedColumns(RecordFiles files, ReadSettings settings) {
     this.files = files;
-    tableNames = names(reading.columns());
-    byPosition = reading.byPosition();
+    tableNames = names(settings.columns());
+    byPosition = settings.byPosition();
   }
 
   /** Returns {@code files} itself if they belong to no Hive table. */
-  public static RecordFiles of(RecordFiles files, Reading reading) {
-    return reading.columns().isEmpty() ? files : new RenamedColumns(files, reading);
+  public static RecordFiles of(RecordFiles files, ReadSettings settings) {
+    return settings.columns().isEmpty() ? files : new RenamedColumns(files, settings);
   }
 
   @Override

@@ -56,11 +56,9 @@ final class IcebergSource implements RowSource {
   @Override
   public List<SourceColumns> columns() {
     return List.of(
-        new SourceColumns(
+        SourceColumns.ofCatalog(
             "the Iceberg table " + table.name(),
-            table.schema().columns().stream().map(IcebergValues::column).toList(),
-            List.of(),
-            List.of()));
+            table.schema().columns().stream().map(IcebergValues::column).toList()));
   }
 
   @Override
@@ -77,8 +75,7 @@ final class IcebergSource implements RowSource {
           Stream.concat(
                   Stream.of(file.path()), file.deletes().stream().map(TableFile.Deletes::path))
               .toList();
-      FileStatus status = new FileStatus(file.bytes(), false, 0, 0, 0, new Path(file.path()));
-      for (Piece piece : reader.format(file).split(status, maxBytes)) {
+      for (Piece piece : reader.format(file).split(new Path(file.path()), file.bytes(), maxBytes)) {
         splits.add(Split.of(piece.length(), paths, new TableReader.Range(file, piece.start())));
       }
     }

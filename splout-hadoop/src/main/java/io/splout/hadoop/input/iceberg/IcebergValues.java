@@ -1,5 +1,6 @@
 package io.splout.hadoop.input.iceberg;
 
+import io.splout.hadoop.input.ReadErrors;
 import io.splout.error.SploutException;
 import io.splout.hadoop.input.Encodings;
 import io.splout.hadoop.input.FileColumn;
@@ -44,9 +45,7 @@ final class IcebergValues {
   static void requireReadable(Types.NestedField field) {
     if (TypeUtil.indexById(Types.StructType.of(field)).values().stream()
         .anyMatch(part -> part.type().isVariantType())) {
-      throw SploutException.badInput(
-          "The Iceberg column '%s' holds a VARIANT, which cannot be read. Write it as JSON text, or declare a 'schema' without it."
-              .formatted(field.name()));
+      throw ReadErrors.variant("The Iceberg column '%s'".formatted(field.name()));
     }
   }
 

@@ -54,7 +54,7 @@ final class TableReader implements SplitReader {
     }
   }
 
-  /** The detail of a split. */
+  /** Says where in a data file one split begins. It is the split's {@code detail}. */
   record Range(TableFile file, long start) {}
 
   private final HadoopFiles files;

@@ -23,7 +23,7 @@ final class CopyFiles implements RecordFiles {
   /** What {@link AvroFiles} calls the one column of a file that does not hold records. */
   private static final FileColumn WHOLE_ROW = FileColumn.of("value", ColumnType.BYTES);
 
-  private static final List<Form> FORMS = List.of(Form.values());
+  private static final List<ValueForm> FORMS = List.of(ValueForm.values());
 
   private final List<FileColumn> columns;
   private final Configuration conf;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the copy of a table or a query: an Avro file, so that it can be split, with one byte
- * string for each row. That holds, for each value, the number of its {@link Form} and its bytes.
+ * string for each row. That holds, for each value, the number of its {@link ValueForm} and its bytes.
  */
 final class CopyWriter implements Closeable {
   /** The number that stands for a null, which has no bytes. */
@@ -47,11 +47,11 @@ final class CopyWriter implements Closeable {
     values.writeInt(NULL);
   }
 
-  void add(Form form, @Nullable String text) throws IOException {
+  void add(ValueForm form, @Nullable String text) throws IOException {
     add(form, text == null ? null : text.getBytes(StandardCharsets.UTF_8));
   }
 
-  void add(Form form, byte @Nullable [] bytes) throws IOException {
+  void add(ValueForm form, byte @Nullable [] bytes) throws IOException {
     if (bytes == null) {
       addNull();
     } else {
@@ -60,7 +60,7 @@ final class CopyWriter implements Closeable {
   }
 
   @SuppressWarnings("EnumOrdinal")
-  void add(Form form, byte[] bytes, int start, int length) throws IOException {
+  void add(ValueForm form, byte[] bytes, int start, int length) throws IOException {
     values.writeInt(form.ordinal());
     values.writeBytes(bytes, start, length);
   }

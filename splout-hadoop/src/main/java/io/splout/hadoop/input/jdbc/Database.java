@@ -131,42 +131,42 @@ class Database {
   }
 
   /** Chooses the columns' types. {@code inferred} says that the table declares no schema. */
-  List<Mapping> map(Relation relation, List<ResultColumn> columns, boolean inferred)
+  List<MappedColumn> map(Relation relation, List<ResultColumn> columns, boolean inferred)
       throws SQLException {
     return columns.stream().map(this::map).collect(Collectors.toList());
   }
 
-  Mapping map(ResultColumn column) {
+  MappedColumn map(ResultColumn column) {
     String name = column.name();
     if (column.typeName().equals("json") || column.typeName().equals("jsonb")) {
-      return Mapping.of(name, ColumnType.JSON, Form.TEXT);
+      return MappedColumn.of(name, ColumnType.JSON, ValueForm.TEXT);
     }
     boolean unsigned = column.typeName().contains("unsigned");
     return switch (column.jdbcType()) {
-      case Types.BOOLEAN, Types.BIT -> Mapping.of(name, ColumnType.BOOLEAN, Form.BOOLEAN);
-      case Types.TINYINT, Types.SMALLINT -> Mapping.of(name, ColumnType.INT, Form.EXACT);
+      case Types.BOOLEAN, Types.BIT -> MappedColumn.of(name, ColumnType.BOOLEAN, ValueForm.BOOLEAN);
+      case Types.TINYINT, Types.SMALLINT -> MappedColumn.of(name, ColumnType.INT, ValueForm.EXACT);
       case Types.INTEGER ->
-          Mapping.of(name, unsigned ? ColumnType.LONG : ColumnType.INT, Form.EXACT);
-      case Types.BIGINT -> Mapping.of(name, ColumnType.LONG, Form.EXACT);
+          MappedColumn.of(name, unsigned ? ColumnType.LONG : ColumnType.INT, ValueForm.EXACT);
+      case Types.BIGINT -> MappedColumn.of(name, ColumnType.LONG, ValueForm.EXACT);
       case Types.NUMERIC, Types.DECIMAL ->
-          Mapping.of(
+          MappedColumn.of(
               column.precision() == 0
                   ? FileColumn.decimal(name)
                   : Encodings.decimalColumn(name, column.scale()),
-              Form.EXACT);
-      case Types.REAL -> Mapping.of(name, ColumnType.FLOAT, Form.FLOAT);
-      case Types.FLOAT, Types.DOUBLE -> Mapping.of(name, ColumnType.DOUBLE, Form.DOUBLE);
+              ValueForm.EXACT);
+      case Types.REAL -> MappedColumn.of(name, ColumnType.FLOAT, ValueForm.FLOAT);
+      case Types.FLOAT, Types.DOUBLE -> MappedColumn.of(name, ColumnType.DOUBLE, ValueForm.DOUBLE);
       case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB ->
-          Mapping.of(name, ColumnType.BYTES, Form.BYTES);
-      case Types.DATE -> Mapping.of(name, ColumnType.DATE, Form.DATE);
-      case Types.TIMESTAMP -> Mapping.of(name, ColumnType.TIMESTAMP, Form.LOCAL_TIMESTAMP);
-      case Types.TIMESTAMP_WITH_TIMEZONE -> Mapping.of(name, ColumnType.TIMESTAMP, Form.INSTANT);
-      default -> Mapping.of(name, ColumnType.STRING, Form.TEXT);
+          MappedColumn.of(name, ColumnType.BYTES, ValueForm.BYTES);
+      case Types.DATE -> MappedColumn.of(name, ColumnType.DATE, ValueForm.DATE);
+      case Types.TIMESTAMP -> MappedColumn.of(name, ColumnType.TIMESTAMP, ValueForm.LOCAL_TIMESTAMP);
+      case Types.TIMESTAMP_WITH_TIMEZONE -> MappedColumn.of(name, ColumnType.TIMESTAMP, ValueForm.INSTANT);
+      default -> MappedColumn.of(name, ColumnType.STRING, ValueForm.TEXT);
     };
   }
 
   /** Runs a SELECT, and writes its rows as they arrive. */
-  void copy(String select, List<Mapping> columns, CopyWriter out) throws SQLException, IOException {
+  void copy(String select, List<MappedColumn> columns, CopyWriter out) throws SQLException, IOException {
     // After a failure the statement is left to close with its connection, since some drivers would
     // first read all of its other rows.
     Statement statement = connection.createStatement();
@@ -185,17 +185,17 @@ class Database {
     return FETCHED_ROWS;
   }
 
-  void copyValue(ResultSet row, int index, Mapping column, CopyWriter out)
+  void copyValue(ResultSet row, int index, MappedColumn column, CopyWriter out)
       throws SQLException, IOException {
-    if (column.form() == Form.BYTES) {
-      out.add(Form.BYTES, row.getBytes(index));
+    if (column.form() == ValueForm.BYTES) {
+      out.add(ValueForm.BYTES, row.getBytes(index));
     } else {
       String text = text(row, index, column.form());
       out.add(column.form(), row.wasNull() ? null : text);
     }
   }
 
-  @Nullable String text(ResultSet row, int index, Form form) throws SQLException {
+  @Nullable String text(ResultSet row, int index, ValueForm form) throws SQLException {
     return switch (form) {
       case BOOLEAN -> row.getBoolean(index) ? "t" : "f";
       case EXACT -> spelt(row.getBigDecimal(index), BigDecimal::toString);

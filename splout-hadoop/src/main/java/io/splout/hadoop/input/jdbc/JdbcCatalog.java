@@ -38,12 +38,12 @@ public final class JdbcCatalog {
     for (Map.Entry<String, Long> size : database.tableSizes().entrySet()) {
       String name = size.getKey();
       Relation table = database.table(List.of(name));
-      List<Mapping> columns = database.map(table, database.describe(table), true);
+      List<MappedColumn> columns = database.map(table, database.describe(table), true);
       tables.add(
           new Table(
               name,
               TableName.reference(name, database.connection.getMetaData()),
-              columns.stream().map(Mapping::column).toList(),
+              columns.stream().map(MappedColumn::column).toList(),
               size.getValue()));
     }
     return tables;

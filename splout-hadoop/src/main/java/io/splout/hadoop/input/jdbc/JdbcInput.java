@@ -24,8 +24,8 @@ public final class JdbcInput {
   final Relation relation;
   private final String origin;
   private final List<ResultColumn> described;
-  private final List<Mapping> all;
-  private final List<Mapping> copied;
+  private final List<MappedColumn> all;
+  private final List<MappedColumn> copied;
 
   private JdbcInput(JdbcSpec spec, TableSpec table, Session session, Database database)
       throws SQLException {
@@ -59,12 +59,12 @@ public final class JdbcInput {
   }
 
   public List<FileColumn> columns() {
-    return all.stream().map(Mapping::column).toList();
+    return all.stream().map(MappedColumn::column).toList();
   }
 
   /** Gives the columns that the table needs. No others leave the database. */
   public List<FileColumn> copiedColumns() {
-    return copied.stream().map(Mapping::column).toList();
+    return copied.stream().map(MappedColumn::column).toList();
   }
 
   private static void requireDistinctNames(List<ResultColumn> columns) {
@@ -79,18 +79,18 @@ public final class JdbcInput {
     }
   }
 
-  private static List<Mapping> needed(List<Mapping> all, @Nullable Schema declared) {
+  private static List<MappedColumn> needed(List<MappedColumn> all, @Nullable Schema declared) {
     if (declared == null) {
       return all;
     }
-    List<Mapping> needed = new ArrayList<>();
-    for (Mapping mapping : all) {
+    List<MappedColumn> needed = new ArrayList<>();
+    for (MappedColumn mapping : all) {
       int index = declared.indexOf(mapping.column().name());
       if (index >= 0) {
         // Text that is declared as bytes gives its own bytes. It is not taken for base64.
         boolean raw =
-            mapping.form() == Form.TEXT && declared.columns().get(index).type() == ColumnType.BYTES;
-        needed.add(raw ? new Mapping(mapping.column(), Form.BYTES, mapping.expression()) : mapping);
+            mapping.form() == ValueForm.TEXT && declared.columns().get(index).type() == ColumnType.BYTES;
+        needed.add(raw ? new MappedColumn(mapping.column(), ValueForm.BYTES, mapping.expression()) : mapping);
       }
     }
     if (needed.isEmpty()) {
@@ -111,7 +111,7 @@ public final class JdbcInput {
   void copy(Database database, OutputStream file, Runnable onProgress) throws IOException {
     try (CopyWriter out = new CopyWriter(file, origin, onProgress)) {
       List<String> selected = new ArrayList<>();
-      for (Mapping mapping : copied) {
+      for (MappedColumn mapping : copied) {
         String name = "q." + database.quote(mapping.column().name());
         selected.add(mapping.expression().formatted(name));
       }

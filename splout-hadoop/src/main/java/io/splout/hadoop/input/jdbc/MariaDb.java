@@ -65,17 +65,17 @@ final class MariaDb extends Database {
   }
 
   @Override
-  Mapping map(ResultColumn column) {
+  MappedColumn map(ResultColumn column) {
     String name = column.name();
-    Mapping usual = super.map(column);
+    MappedColumn usual = super.map(column);
     if (column.typeName().equals("bit") && column.precision() > 1) {
-      return Mapping.of(FileColumn.bigInteger(name), Form.EXACT).selectedAs(AS_INTEGER);
-    } else if (usual.form() == Form.BOOLEAN) {
-      return Mapping.of(usual.column(), Form.EXACT).selectedAs(AS_INTEGER);
+      return MappedColumn.of(FileColumn.bigInteger(name), ValueForm.EXACT).selectedAs(AS_INTEGER);
+    } else if (usual.form() == ValueForm.BOOLEAN) {
+      return MappedColumn.of(usual.column(), ValueForm.EXACT).selectedAs(AS_INTEGER);
     } else if (column.typeName().equals("year")) {
-      return Mapping.of(name, ColumnType.INT, Form.EXACT).selectedAs(AS_INTEGER);
+      return MappedColumn.of(name, ColumnType.INT, ValueForm.EXACT).selectedAs(AS_INTEGER);
     } else if (column.typeName().equals("timestamp")) {
-      return Mapping.of(usual.column(), Form.INSTANT).selectedAs(AS_TEXT);
+      return MappedColumn.of(usual.column(), ValueForm.INSTANT).selectedAs(AS_TEXT);
     }
     return switch (column.jdbcType()) {
       case Types.DATE, Types.TIME, Types.TIMESTAMP -> usual.selectedAs(AS_TEXT);
@@ -94,7 +94,7 @@ final class MariaDb extends Database {
   }
 
   @Override
-  @Nullable String text(ResultSet row, int index, Form form) throws SQLException {
+  @Nullable String text(ResultSet row, int index, ValueForm form) throws SQLException {
     return row.getString(index);
   }
 

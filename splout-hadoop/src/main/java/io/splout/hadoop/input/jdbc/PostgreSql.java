@@ -93,28 +93,28 @@ final class PostgreSql extends Database {
   }
 
   @Override
-  Mapping map(ResultColumn column) {
+  MappedColumn map(ResultColumn column) {
     String name = column.name();
     if (column.jdbcType() == Types.ARRAY || column.jdbcType() == Types.STRUCT) {
       return asJson(name);
     }
     return switch (column.typeName()) {
       case "record" -> asJson(name);
-      case "bit" -> Mapping.of(name, ColumnType.STRING, Form.TEXT);
-      case "bytea" -> Mapping.of(name, ColumnType.BYTES, Form.HEX);
-      case "float4" -> Mapping.of(name, ColumnType.FLOAT, Form.DOUBLE);
-      case "money" -> Mapping.of(FileColumn.decimal(name), Form.EXACT).selectedAs("%s::numeric");
-      case "timestamptz" -> Mapping.of(name, ColumnType.TIMESTAMP, Form.INSTANT);
+      case "bit" -> MappedColumn.of(name, ColumnType.STRING, ValueForm.TEXT);
+      case "bytea" -> MappedColumn.of(name, ColumnType.BYTES, ValueForm.HEX);
+      case "float4" -> MappedColumn.of(name, ColumnType.FLOAT, ValueForm.DOUBLE);
+      case "money" -> MappedColumn.of(FileColumn.decimal(name), ValueForm.EXACT).selectedAs("%s::numeric");
+      case "timestamptz" -> MappedColumn.of(name, ColumnType.TIMESTAMP, ValueForm.INSTANT);
       default -> super.map(column);
     };
   }
 
-  private static Mapping asJson(String name) {
-    return Mapping.of(name, ColumnType.JSON, Form.TEXT).selectedAs("to_json(%s)");
+  private static MappedColumn asJson(String name) {
+    return MappedColumn.of(name, ColumnType.JSON, ValueForm.TEXT).selectedAs("to_json(%s)");
   }
 
   @Override
-  void copy(String select, List<Mapping> columns, CopyWriter out) throws SQLException, IOException {
+  void copy(String select, List<MappedColumn> columns, CopyWriter out) throws SQLException, IOException {
     CopyOut rows =
         connection
             .unwrap(PGConnection.class)
@@ -130,7 +130,7 @@ final class PostgreSql extends Database {
   }
 
   /** Undoes the escapes of one field in place, and gives the start of the next field. */
-  private static int copyField(byte[] line, int start, Form form, CopyWriter out)
+  private static int copyField(byte[] line, int start, ValueForm form, CopyWriter out)
       throws IOException {
     if (line[start] == '\\' && line[start + 1] == 'N') {
       out.addNull();

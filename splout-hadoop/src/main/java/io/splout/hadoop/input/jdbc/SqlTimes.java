@@ -19,7 +19,7 @@ final class SqlTimes {
    * Gives back the text itself if it is no day of the calendar, such as {@code infinity} or {@code
    * 0000-00-00}. A string column then keeps it, and any other makes its row a bad one.
    */
-  static Object parse(String text, Form form) {
+  static Object parse(String text, ValueForm form) {
     int yearEnd = text.indexOf('-', 1);
     if (yearEnd < 0) {
       return text;
@@ -30,7 +30,7 @@ final class SqlTimes {
       LocalDate date =
           LocalDate.of(
               beforeChrist ? 1 - year : year, pair(text, yearEnd + 1), pair(text, yearEnd + 4));
-      if (form == Form.DATE) {
+      if (form == ValueForm.DATE) {
         return date;
       }
       int end = text.length() - (beforeChrist ? BEFORE_CHRIST.length() : 0);
@@ -40,7 +40,7 @@ final class SqlTimes {
     }
   }
 
-  private static Object timestamp(LocalDate date, String time, Form form) {
+  private static Object timestamp(LocalDate date, String time, ValueForm form) {
     int end = "09:30:00".length();
     int nanos = 0;
     if (time.startsWith(".", end)) {
@@ -54,7 +54,7 @@ final class SqlTimes {
       }
     }
     LocalDateTime local = date.atTime(pair(time, 0), pair(time, 3), pair(time, 6), nanos);
-    if (form == Form.LOCAL_TIMESTAMP) {
+    if (form == ValueForm.LOCAL_TIMESTAMP) {
       return local;
     }
     return local.toInstant(

@@ -85,10 +85,10 @@ final class Sqlite extends Database {
   }
 
   @Override
-  List<Mapping> map(Relation relation, List<ResultColumn> columns, boolean inferred)
+  List<MappedColumn> map(Relation relation, List<ResultColumn> columns, boolean inferred)
       throws SQLException {
     boolean examined = inferred && isOrdinaryTable(relation);
-    List<Mapping> mappings = new ArrayList<>();
+    List<MappedColumn> mappings = new ArrayList<>();
     for (ResultColumn column : columns) {
       FileColumn typed = declared(column.name(), column.typeName());
       if (examined && leavesTypeOpen(typed, column.typeName())) {
@@ -98,7 +98,7 @@ final class Sqlite extends Database {
             "SQLite does not know the type of the column '%s' before the query runs. Select it as CAST(... AS INTEGER), REAL or TEXT, or declare the table's 'schema'."
                 .formatted(column.name()));
       }
-      mappings.add(Mapping.of(typed, typed.type() == ColumnType.BYTES ? Form.BYTES : Form.TEXT));
+      mappings.add(MappedColumn.of(typed, typed.type() == ColumnType.BYTES ? ValueForm.BYTES : ValueForm.TEXT));
     }
     return mappings;
   }
@@ -161,22 +161,22 @@ final class Sqlite extends Database {
   }
 
   @Override
-  void copyValue(ResultSet row, int index, Mapping column, CopyWriter out)
+  void copyValue(ResultSet row, int index, MappedColumn column, CopyWriter out)
       throws SQLException, IOException {
     Object value = row.getObject(index);
     if (value == null) {
       out.addNull();
     } else if (value instanceof byte[] bytes) {
-      out.add(Form.BYTES, bytes);
+      out.add(ValueForm.BYTES, bytes);
     } else if (value instanceof String text) {
       if (text.indexOf(REPLACEMENT_CHARACTER) < 0) {
         out.add(column.form(), text);
       } else {
         // The driver puts this character in the place of bytes that are not UTF-8.
-        out.add(Form.BYTES, row.getBytes(index));
+        out.add(ValueForm.BYTES, row.getBytes(index));
       }
     } else {
-      out.add(value instanceof Double ? Form.DOUBLE : Form.EXACT, value.toString());
+      out.add(value instanceof Double ? ValueForm.DOUBLE : ValueForm.EXACT, value.toString());
     }
   }
 

@@ -1,4 +1,4 @@
-/** Reads tables and queries of databases, through copies that the client makes. */
+/** Reads tables and queries of databases. The client copies the rows into files of the build's work folder, and the tasks read those files, so no task connects to the database. */
 @NullMarked
 package io.splout.hadoop.input.jdbc;
 

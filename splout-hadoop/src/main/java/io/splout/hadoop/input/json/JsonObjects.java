@@ -1,5 +1,6 @@
 package io.splout.hadoop.input.json;
 
+import io.splout.hadoop.input.ReadErrors;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -130,7 +131,7 @@ final class JsonObjects implements Closeable {
       if (cause.contains("UTF-16") || text.startsWith("{\0")) {
         return SploutException.badInput(file.path() + " is UTF-16. Save it as UTF-8.");
       } else if (!text.startsWith("{") && (!cause.isEmpty() || !secondLineIsObject())) {
-        return Signatures.failure(
+        return ReadErrors.unreadable(
             file.path(),
             InputType.JSON,
             file.conf(),

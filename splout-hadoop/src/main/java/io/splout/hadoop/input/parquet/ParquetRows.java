@@ -1,5 +1,6 @@
 package io.splout.hadoop.input.parquet;
 
+import io.splout.hadoop.input.ReadErrors;
 import io.splout.error.SploutException;
 import io.splout.hadoop.input.WriterCalendar;
 import java.util.ArrayList;
@@ -61,9 +62,7 @@ final class ParquetRows extends RecordMaterializer<@Nullable Object[]> {
     GroupType group = type.asGroupType();
     LogicalTypeAnnotation logical = group.getLogicalTypeAnnotation();
     if (logical instanceof VariantLogicalTypeAnnotation) {
-      throw SploutException.badInput(
-          "%s: '%s' is a VARIANT, which cannot be read. Write it as JSON text, or declare a 'schema' without it."
-              .formatted(file, group.getName()));
+      throw ReadErrors.variant("%s: '%s'".formatted(file, group.getName()));
     }
     if (wrapsRepeated(group) && logical instanceof ListLogicalTypeAnnotation) {
       return new Group(

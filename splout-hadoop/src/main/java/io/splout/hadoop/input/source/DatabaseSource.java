@@ -6,14 +6,14 @@ import io.splout.hadoop.descriptor.TableSpec;
 import io.splout.hadoop.descriptor.TextSpec;
 import io.splout.hadoop.filesystem.PlainFiles;
 import io.splout.hadoop.input.FileGroup;
-import io.splout.hadoop.input.Reading;
+import io.splout.hadoop.input.ReadSettings;
 import io.splout.hadoop.input.RowSource;
 import io.splout.hadoop.input.SampleRegion;
 import io.splout.hadoop.input.SourceColumns;
 import io.splout.hadoop.input.Split;
 import io.splout.hadoop.input.SplitReader;
 import io.splout.hadoop.input.jdbc.JdbcInput;
-import io.splout.hadoop.input.jdbc.Snapshots;
+import io.splout.hadoop.input.jdbc.DatabaseCopier;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -39,8 +39,8 @@ public final class DatabaseSource implements RowSource {
     }
 
     private static FileGroup group(JdbcInput input, FileStatus file) {
-      Reading reading = new Reading(InputType.JDBC, TextSpec.DEFAULT, input.copiedColumns());
-      return new FileGroup(reading, List.of(), List.of(file));
+      ReadSettings settings = new ReadSettings(InputType.JDBC, TextSpec.DEFAULT, input.copiedColumns());
+      return new FileGroup(settings, List.of(), List.of(file));
     }
 
     @Override
@@ -68,7 +68,7 @@ public final class DatabaseSource implements RowSource {
       }
     }
     FileSystem fileSystem = PlainFiles.fileSystem(folder, conf);
-    Snapshots.copy(files, fileSystem, onProgress);
+    DatabaseCopier.copy(files, fileSystem, onProgress);
     List<RowSource> readable = new ArrayList<>();
     for (RowSource source : sources) {
       readable.add(
@@ -81,7 +81,7 @@ public final class DatabaseSource implements RowSource {
 
   @Override
   public List<SourceColumns> columns() {
-    return List.of(new SourceColumns(input.origin(), input.columns(), List.of(), List.of()));
+    return List.of(SourceColumns.ofCatalog(input.origin(), input.columns()));
   }
 
   /** The size of a query's result is not known before it runs, so this is 0. */

@@ -3,7 +3,7 @@ package io.splout.hadoop.input.source;
 import io.splout.hadoop.descriptor.InputType;
 import io.splout.hadoop.input.Constant;
 import io.splout.hadoop.input.GroupFormat;
-import io.splout.hadoop.input.Reading;
+import io.splout.hadoop.input.ReadSettings;
 import io.splout.hadoop.input.RecordFormat;
 import io.splout.hadoop.input.RowFormat;
 import io.splout.hadoop.input.avro.AvroFiles;
@@ -24,30 +24,30 @@ import org.apache.hadoop.conf.Configuration;
 /** Chooses the format for each type of file. Files that are read alike share one instance. */
 public final class FileFormats {
   private final Configuration conf;
-  private final Map<Reading, RowFormat> made = new HashMap<>();
+  private final Map<ReadSettings, RowFormat> made = new HashMap<>();
 
   public FileFormats(Configuration conf) {
     this.conf = conf;
   }
 
-  public RowFormat of(Reading reading, List<Constant> constants) {
-    return GroupFormat.of(made.computeIfAbsent(reading, this::make), reading, constants);
+  public RowFormat of(ReadSettings settings, List<Constant> constants) {
+    return GroupFormat.of(made.computeIfAbsent(settings, this::make), settings, constants);
   }
 
-  private RowFormat make(Reading reading) {
-    InputType type = reading.type();
+  private RowFormat make(ReadSettings settings) {
+    InputType type = settings.type();
     return switch (type) {
-      case TEXT -> new TextFormat(reading.textSpec(), reading.columns(), conf);
-      case JSON -> new JsonFormat(reading.inferred(), conf);
+      case TEXT -> new TextFormat(settings.textSpec(), settings.columns(), conf);
+      case JSON -> new JsonFormat(settings.inferred(), conf);
       case CASCADING ->
           new RecordFormat(
-              type, new CascadingFiles(reading.cascadingColumns(), reading.inferred(), conf), conf);
-      case HIVE -> new RecordFormat(InputType.TEXT, new DelimitedFiles(reading, conf), conf);
+              type, new CascadingFiles(settings.cascadingColumns(), settings.inferred(), conf), conf);
+      case HIVE -> new RecordFormat(InputType.TEXT, new DelimitedFiles(settings, conf), conf);
       case TUPLE -> new RecordFormat(type, new TupleFiles(conf), conf);
       case PARQUET -> new RecordFormat(type, new ParquetFiles(conf), conf);
-      case ORC -> new RecordFormat(type, RenamedColumns.of(new OrcFiles(conf), reading), conf);
+      case ORC -> new RecordFormat(type, RenamedColumns.of(new OrcFiles(conf), settings), conf);
       case AVRO -> new RecordFormat(type, new AvroFiles(conf), conf);
-      case JDBC -> new CopyFormat(reading.columns(), conf);
+      case JDBC -> new CopyFormat(settings.columns(), conf);
       case DELTA, ICEBERG ->
           throw new IllegalArgumentException(type + " is not a format of files.");
     };

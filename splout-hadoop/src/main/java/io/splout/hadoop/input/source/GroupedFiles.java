@@ -5,7 +5,7 @@ import io.splout.hadoop.input.Constant;
 import io.splout.hadoop.input.FileGroup;
 import io.splout.hadoop.input.FileRegion;
 import io.splout.hadoop.input.Piece;
-import io.splout.hadoop.input.Reading;
+import io.splout.hadoop.input.ReadSettings;
 import io.splout.hadoop.input.RowFormat;
 import io.splout.hadoop.input.RowSource;
 import io.splout.hadoop.input.SampleRegion;
@@ -26,37 +26,37 @@ import org.apache.hadoop.fs.Path;
 public abstract class GroupedFiles implements RowSource {
   /** A {@link FileGroup} together with the format that reads its files. */
   public record Group(
-      Reading reading, List<Constant> constants, RowFormat format, List<FileStatus> files) {}
+      ReadSettings settings, List<Constant> constants, RowFormat format, List<FileStatus> files) {}
 
-  /** The detail of a split. {@code reading} is a position in the list that {@link Readers} has. */
-  record Range(int reading, List<Constant> constants, long start) {}
+  /** The detail of a split. {@code settingsIndex} is a position in the list that {@link Readers} has. */
+  record Range(int settingsIndex, List<Constant> constants, long start) {}
 
   /** Lists each way of reading once, because thousands of splits may share it. */
-  record Readers(List<Reading> readings) implements SplitReader.Factory {
+  record Readers(List<ReadSettings> allSettings) implements SplitReader.Factory {
     @Override
     public SplitReader create(Configuration conf) {
       FileFormats formats = new FileFormats(conf);
       return (split, row) -> {
         Range range = split.detailAs(Range.class);
         Piece piece = new Piece(new Path(split.files().get(0)), range.start(), split.bytes());
-        return formats.of(readings.get(range.reading()), range.constants()).open(piece, row);
+        return formats.of(allSettings.get(range.settingsIndex()), range.constants()).open(piece, row);
       };
     }
   }
 
   private final Configuration conf;
   private final List<Group> groups = new ArrayList<>();
-  private final Map<Reading, Integer> readings = new LinkedHashMap<>();
+  private final Map<ReadSettings, Integer> allSettings = new LinkedHashMap<>();
 
   /** {@code inferred} says that the table declares no schema. */
   protected GroupedFiles(
       List<FileGroup> listed, boolean inferred, FileFormats formats, Configuration conf) {
     this.conf = conf;
     for (FileGroup group : listed) {
-      Reading reading = group.reading().withInferred(inferred);
-      readings.putIfAbsent(reading, readings.size());
-      RowFormat format = formats.of(reading, group.constants());
-      groups.add(new Group(reading, group.constants(), format, group.files()));
+      ReadSettings settings = group.settings().withInferred(inferred);
+      allSettings.putIfAbsent(settings, allSettings.size());
+      RowFormat format = formats.of(settings, group.constants());
+      groups.add(new Group(settings, group.constants(), format, group.files()));
     }
   }
 
@@ -73,10 +73,10 @@ public abstract class GroupedFiles implements RowSource {
   }
 
   private SourceColumns columnsOf(Group group) {
-    boolean namedByRows = group.reading().type() == InputType.JSON;
+    boolean namedByRows = group.settings().type() == InputType.JSON;
     return new SourceColumns(
         group.files().isEmpty() ? origin() : group.files().get(0).getPath().toString(),
-        group.reading().columns(),
+        group.settings().columns(),
         group.constants().stream().map(Constant::column).toList(),
         group.files().stream()
             .map(file -> new SourceColumns.InFile(file, group.format(), namedByRows))
@@ -95,10 +95,10 @@ public abstract class GroupedFiles implements RowSource {
   public List<Split> splits(long maxBytes) {
     List<Split> splits = new ArrayList<>();
     for (Group group : groups) {
-      int reading = Objects.requireNonNull(readings.get(group.reading()));
+      int settingsIndex = Objects.requireNonNull(allSettings.get(group.settings()));
       for (FileStatus file : group.files()) {
-        for (Piece piece : group.format().split(file, maxBytes)) {
-          Range range = new Range(reading, group.constants(), piece.start());
+        for (Piece piece : group.format().split(file.getPath(), file.getLen(), maxBytes)) {
+          Range range = new Range(settingsIndex, group.constants(), piece.start());
           splits.add(Split.of(piece.length(), List.of(piece.file().toString()), range));
         }
       }
@@ -126,6 +126,6 @@ public abstract class GroupedFiles implements RowSource {
 
   @Override
   public SplitReader.Factory readerFactory() {
-    return new Readers(List.copyOf(readings.keySet()));
+    return new Readers(List.copyOf(allSettings.keySet()));
   }
 }

@@ -23,7 +23,7 @@ record RowStarts(FSDataInputStream file, long length, TextSpec spec, boolean pro
   /** Sampling assumes that no quoted field is longer than this, and looks no further ahead. */
   private static final int PROBE_REACH = 64 << 10;
 
-  private record Reading(LineStart start, Records records) {
+  private record Scan(LineStart start, Records records) {
     long consumed() {
       return records.consumed();
     }
@@ -70,23 +70,23 @@ record RowStarts(FSDataInputStream file, long length, TextSpec spec, boolean pro
    * past the next task's cut, and the two tasks would then overlap.
    */
   private long firstAgreement(long line, List<LineStart> possible) throws IOException {
-    List<Reading> readings = new ArrayList<>();
+    List<Scan> scans = new ArrayList<>();
     for (LineStart start : possible) {
       Records records = new Records(TextStreams.range(file, line, length), spec);
       if (start == LineStart.RECORD
           || survives(records, start, probe ? PROBE_REACH : Records.LONGEST)) {
-        readings.add(new Reading(start, records));
+        scans.add(new Scan(start, records));
       }
     }
     while (true) {
-      Reading last = Collections.min(readings, Comparator.comparingLong(Reading::consumed));
-      if (readings.stream().allMatch(other -> other.consumed() == last.consumed())
+      Scan last = Collections.min(scans, Comparator.comparingLong(Scan::consumed));
+      if (scans.stream().allMatch(other -> other.consumed() == last.consumed())
           || (probe && last.consumed() > PROBE_REACH)) {
         return last.consumed();
       }
       if (!survives(last.records, LineStart.RECORD, Records.LONGEST)) {
-        readings.remove(last);
-        return firstAgreement(line, readings.stream().map(Reading::start).toList());
+        scans.remove(last);
+        return firstAgreement(line, scans.stream().map(Scan::start).toList());
       }
     }
   }

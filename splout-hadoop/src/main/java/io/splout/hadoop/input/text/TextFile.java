@@ -22,8 +22,11 @@ import org.apache.hadoop.mapred.LineRecordReader;
 
 /** A text file's records, whole or by the piece, with its compression and encoding undone. */
 public record TextFile(Path path, TextSpec spec, Compression compression, Configuration conf) {
-  private static final long PLAIN_GRAIN = 8 << 10;
-  private static final long COMPRESSED_GRAIN = 1 << 20;
+  /** The {@link RowFormat#grain} of text that is not compressed. */
+  public static final long PLAIN_GRAIN = 8 << 10;
+  
+/** The grain of bzip2, whose blocks hold up to 900 KB. */
+  public static final long COMPRESSED_GRAIN = 1 << 20;
 
   long grain() {
     if (!marksAreFoundInRawBytes()) {

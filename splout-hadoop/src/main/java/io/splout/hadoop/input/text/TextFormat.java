@@ -39,7 +39,7 @@ public final class TextFormat implements RowFormat {
     this(spec, List.of(), conf);
   }
 
-  /** Takes the fields that a catalogue lists, if any, to keep its decimals exact. */
+  /** Takes the fields that a catalog lists, if any, to keep its decimals exact. */
   public TextFormat(TextSpec spec, List<FileColumn> listed, Configuration conf) {
     this.listed = listed;
     this.spec = spec;
@@ -78,7 +78,7 @@ public final class TextFormat implements RowFormat {
    * or if its first row has a field for every column and repeats the folders' values.
    */
   @Override
-  public Set<String> own(Path file, Schema schema, List<Constant> constants) {
+  public Set<String> ownColumns(Path file, Schema schema, List<Constant> constants) {
     TextFile text = text(file);
     Fields fields = new Fields(spec);
     List<Constant> wanted =

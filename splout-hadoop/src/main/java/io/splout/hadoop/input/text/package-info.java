@@ -1,4 +1,4 @@
-/** Reads files of lines: separated and fixed-width text, and JSON Lines. */
+/** Reads separated and fixed-width text. The reader of JSON Lines also takes its lines from here. */
 @NullMarked
 package io.splout.hadoop.input.text;
 

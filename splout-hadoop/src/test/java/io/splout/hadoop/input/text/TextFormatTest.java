@@ -84,7 +84,7 @@ class TextFormatTest {
   private List<String> read(TextSpec.Builder spec, String schema, FileStatus file, long longest)
       throws IOException {
     RowFormat format = new TextFormat(spec.build(), conf);
-    return read(format, schema, format.split(file, longest));
+    return read(format, schema, format.split(file.getPath(), file.getLen(), longest));
   }
 
   /** Reads the text whole, and checks that tiny pieces give the same number of rows. */

@@ -4,7 +4,7 @@ import io.splout.error.SploutException;
 import io.splout.hadoop.descriptor.InputType;
 import io.splout.hadoop.descriptor.TextSpec;
 import io.splout.hadoop.input.FileColumn;
-import io.splout.hadoop.input.Reading;
+import io.splout.hadoop.input.ReadSettings;
 import io.splout.hadoop.row.BadValueException;
 import io.splout.schema.ColumnType;
 import java.nio.charset.Charset;
@@ -17,7 +17,7 @@ import java.util.Map;
  *
  * @param subject the words that name the table or partition at the start of an error message
  */
-record Storage(String subject, String inputFormat, String serde, Map<String, String> properties) {
+record StorageFormat(String subject, String inputFormat, String serde, Map<String, String> properties) {
   private static final String TEXT_FILES = "org.apache.hadoop.mapred.TextInputFormat";
   private static final String SERDES = "org.apache.hadoop.hive.serde2.";
   private static final String COLUMNAR = "org.apache.hadoop.hive.ql.io.";
@@ -29,24 +29,24 @@ record Storage(String subject, String inputFormat, String serde, Map<String, Str
    * @param storedColumns how many columns the table had when these files were written. The fields
    *     of a text file are the first so many of the present columns.
    */
-  Reading reading(List<FileColumn> columns, int storedColumns) {
+  ReadSettings settings(List<FileColumn> columns, int storedColumns) {
     if (is(COLUMNAR + "orc.OrcInputFormat", COLUMNAR + "orc.OrcSerde")) {
       boolean byPosition = Boolean.parseBoolean(properties.get(RenamedColumns.BY_POSITION));
-      return new Reading(InputType.ORC, TextSpec.DEFAULT, List.of(), columns, false, byPosition);
+      return new ReadSettings(InputType.ORC, TextSpec.DEFAULT, List.of(), columns, false, byPosition);
     }
     if (is(
         COLUMNAR + "parquet.MapredParquetInputFormat",
         COLUMNAR + "parquet.serde.ParquetHiveSerDe")) {
       refuseFlag("parquet.column.index.access");
-      return new Reading(InputType.PARQUET, TextSpec.DEFAULT, columns);
+      return new ReadSettings(InputType.PARQUET, TextSpec.DEFAULT, columns);
     }
     List<FileColumn> fields =
         storedColumns == 0 ? columns : columns.subList(0, Math.min(storedColumns, columns.size()));
     if (is(TEXT_FILES, SERDES + "lazy.LazySimpleSerDe")) {
-      return new Reading(InputType.HIVE, build(delimited(text(fields))), fields);
+      return new ReadSettings(InputType.HIVE, build(delimited(text(fields))), fields);
     }
     if (is(TEXT_FILES, SERDES + "OpenCSVSerde")) {
-      return new Reading(InputType.TEXT, build(csv(text(fields))), fields);
+      return new ReadSettings(InputType.TEXT, build(csv(text(fields))), fields);
     }
     throw refusal("has the SerDe %s with the input format %s".formatted(serde, inputFormat));
   }

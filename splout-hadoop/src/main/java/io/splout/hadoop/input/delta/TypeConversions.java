@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
  * Turns a data file's values into those of the table's present types. Since the file was written, a
  * type may have been widened, and a struct's fields added, renamed or dropped.
  */
-final class Conversions {
+final class TypeConversions {
   private final StoredFields stored;
 
-  Conversions(StoredFields stored) {
+  TypeConversions(StoredFields stored) {
     this.stored = stored;
   }
 
@@ -38,7 +38,7 @@ final class Conversions {
       case STRING -> value -> value instanceof byte[] bytes ? new Utf8(bytes) : value;
       case TIMESTAMP ->
           value -> value instanceof LocalDateTime time ? time.toInstant(ZoneOffset.UTC) : value;
-      case TIMESTAMP_NTZ -> Conversions::wallClock;
+      case TIMESTAMP_NTZ -> TypeConversions::wallClock;
       case ARRAY -> array(to(type.elements().get(0)));
       case MAP -> map(to(type.elements().get(0)), to(type.elements().get(1)));
       case STRUCT -> struct(type.fields());

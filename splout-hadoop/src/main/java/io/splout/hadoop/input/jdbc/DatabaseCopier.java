@@ -12,10 +12,10 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** Copies inputs into files. All those that have the same URL are read in one transaction. */
-public final class Snapshots {
+public final class DatabaseCopier {
   private static final int ATTEMPTS = 5;
 
-  private Snapshots() {}
+  private DatabaseCopier() {}
 
   /** {@code onProgress} is called often, and ends the copying if it throws. */
   public static void copy(Map<JdbcInput, Path> files, FileSystem fileSystem, Runnable onProgress)
@@ -28,7 +28,7 @@ public final class Snapshots {
     for (List<JdbcInput> inputs : byUrl.values()) {
       Session.Work<Boolean> copyAll =
           database -> {
-            settle(database, inputs);
+            findSnapshot(database, inputs);
             for (JdbcInput input : inputs) {
               onProgress.run();
               try (OutputStream file = fileSystem.create(files.get(input))) {
@@ -46,7 +46,7 @@ public final class Snapshots {
    * Finds a snapshot in which all the inputs can be read. Describing them can wait for a writer
    * that replaces a table, and then a later snapshot is needed.
    */
-  private static void settle(Database database, List<JdbcInput> inputs) throws SQLException {
+  private static void findSnapshot(Database database, List<JdbcInput> inputs) throws SQLException {
     for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
       if (attempt > 1) {
         database.rollBack();

@@ -7,10 +7,10 @@ import java.util.Arrays;
 import java.util.HexFormat;
 
 /**
- * What the bytes of a value in a copy spell. The client passes on the database's own text, and the
+ * Says how a value is written in the copy of a table. The client passes on the database's own text, and the
  * tasks share the work of parsing it.
  */
-enum Form {
+enum ValueForm {
   TEXT,
   BYTES,
   /** PostgreSQL's text for bytes: a backslash, an x, and two hexadecimal digits for each byte. */

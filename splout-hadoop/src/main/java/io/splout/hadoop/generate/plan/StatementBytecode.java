@@ -15,7 +15,7 @@ import java.util.Set;
  * @param writtenByTriggers those that its triggers and foreign key actions write
  * @param skipsRows whether a trigger may leave a row out with {@code RAISE(IGNORE)}
  */
-record Program(
+record StatementBytecode(
     Set<Integer> written, Set<Integer> writtenByTriggers, boolean skipsRows, boolean rollsBack) {
   private static final int MAIN_DATABASE = 0;
 
@@ -26,7 +26,7 @@ record Program(
   private static final int SAVEPOINT_ROLLBACK = 2;
 
   /** Compiles the statement, and does not run it. */
-  static Program of(Connection connection, String sql) throws SQLException {
+  static StatementBytecode of(Connection connection, String sql) throws SQLException {
     Set<Integer> own = new HashSet<>();
     Set<Integer> byTriggers = new HashSet<>();
     boolean skipsRows = false;
@@ -59,6 +59,6 @@ record Program(
         }
       }
     }
-    return new Program(own, byTriggers, skipsRows, rollsBack);
+    return new StatementBytecode(own, byTriggers, skipsRows, rollsBack);
   }
 }
