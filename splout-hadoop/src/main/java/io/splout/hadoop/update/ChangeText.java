@@ -120,6 +120,7 @@ final class ChangeText {
     TextSpec.Builder settled = text.toBuilder().columnFormats(formats);
     TextSpec fromTop = settled.skipLines(0).build();
     if (namesColumns(head(files, fromTop, conf), schema)) {
+      requireHeaders(change, files, fromTop, schema, conf);
       return settled.skipHeader(true).build();
     } else if (onlyKeys) {
       return settled.skipHeader(false).build();
@@ -131,7 +132,23 @@ final class ChangeText {
           "line %d does not name the table's columns, so it is unclear whether it is a header or a row. Begin the file with a line that names them: %s."
               .formatted(lines.get(0).number(), String.join(", ", schema.names())));
     }
+    if (named) {
+      requireHeaders(change, files, text, schema, conf);
+    }
     return settled.skipLines(text.skipLines()).skipHeader(named).build();
+  }
+
+  /** If one file has a header, all must. The first row of any other would be skipped as one. */
+  private static void requireHeaders(
+      Change change, List<FileStatus> files, TextSpec text, Schema schema, Configuration conf) {
+    for (FileStatus file : files) {
+      List<TextHead.Line> lines = head(List.of(file), text, conf);
+      if (!lines.isEmpty() && !namesColumns(lines, schema)) {
+        throw change.refusal(
+            "the first file has a header, but %s has none. Begin every file with a line that names the columns: %s."
+                .formatted(file.getPath(), String.join(", ", schema.names())));
+      }
+    }
   }
 
   /**
