@@ -21,7 +21,9 @@ final class DeployedMaps {
     this.client = client;
   }
 
-  /** Gives the maps by their tablespaces' names, and prints a note for each that is not deployed. */
+  /**
+   * Gives the maps by their tablespaces' names, and prints a note for each that is not deployed.
+   */
   Map<String, PartitionMap> fetch(List<TablespaceSpec> specs, PrintWriter notes) {
     Map<String, PartitionMap> maps = new HashMap<>();
     for (TablespaceSpec spec : specs) {

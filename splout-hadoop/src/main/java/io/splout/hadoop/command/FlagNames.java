@@ -37,7 +37,10 @@ final class FlagNames {
           Map.entry("hiveTableName", "--hiveTableName"),
           Map.entry("hiveFilter", "--hiveFilter"));
 
-  /** Matches a quoted property, unless the words before it show that it is one of the user's columns. */
+  /**
+   * Matches a quoted property, unless the words before it show that it is one of the user's
+   * columns.
+   */
   private static final Pattern PROPERTY =
       Pattern.compile(
           "(?<!column |field |names |named |headed |mean |--key |column '\\w{1,64}': )'(\\w+)'");

@@ -239,7 +239,8 @@ final class SimpleGenerateCommand implements Callable<Integer> {
           .filter(file -> file.getLen() > 0)
           .findFirst()
           .ifPresent(
-              file -> HeaderChecks.refuseUnskipped(file.getPath(), input.textSpec(), columns, conf));
+              file ->
+                  HeaderChecks.refuseUnskipped(file.getPath(), input.textSpec(), columns, conf));
     }
   }
 
@@ -263,7 +264,10 @@ final class SimpleGenerateCommand implements Callable<Integer> {
     return new InputSpec(type, inputs, written, fields, hive);
   }
 
-  /** Chooses the type when --inputType is absent. Given a schema, files that Splout 0.3 could have read as text are still read as text. */
+  /**
+   * Chooses the type when --inputType is absent. Given a schema, files that Splout 0.3 could have
+   * read as text are still read as text.
+   */
   private InputType impliedType(TextSpec written, @Nullable Schema columns, Configuration conf)
       throws IOException {
     if (hiveTable != null) {

@@ -70,12 +70,18 @@ final class TextOptions {
   @Option(names = "--ignore-extra-fields", description = "Skips fields that the schema lacks.")
   private boolean ignoreExtraFields;
 
-  /** Gives the separator, quotes and escapes that the user named. The others are left to be guessed. */
+  /**
+   * Gives the separator, quotes and escapes that the user named. The others are left to be guessed.
+   */
   Dialect dialect() {
     return dialect(separator, quotes, escape, quoteEscape);
   }
 
-  static Dialect dialect(@Nullable String separator, @Nullable String quotes, @Nullable String escape, @Nullable String quoteEscape) {
+  static Dialect dialect(
+      @Nullable String separator,
+      @Nullable String quotes,
+      @Nullable String escape,
+      @Nullable String quoteEscape) {
     return new Dialect(
         mark("--separator", separator),
         mark("--quotes", quotes),

@@ -78,7 +78,9 @@ public final class Descriptor {
     return table(new Section(Json.read(json, JsonNode.class, source), source, TABLE));
   }
 
-  /** Jackson keeps only the last of two properties of one name, which could silently drop tables. */
+  /**
+   * Jackson keeps only the last of two properties of one name, which could silently drop tables.
+   */
   private static void refuseRepeatedProperties(byte[] json, String source) {
     try {
       Json.MAPPER.reader().with(JsonParser.Feature.STRICT_DUPLICATE_DETECTION).readTree(json);

@@ -107,7 +107,10 @@ final class Section {
     return value.isArray() ? value.valueStream().toList() : List.of(value);
   }
 
-  /** Runs a constructor, and puts this section's place before the message of any error that it throws. */
+  /**
+   * Runs a constructor, and puts this section's place before the message of any error that it
+   * throws.
+   */
   <T> T here(Supplier<T> constructor) {
     try {
       return constructor.get();

@@ -11,7 +11,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Describes a table in a descriptor's terms. A method that takes several values adds them to those of earlier calls.
+ * Describes a table in a descriptor's terms. A method that takes several values adds them to those
+ * of earlier calls.
  */
 public final class TableBuilder {
   private final String name;

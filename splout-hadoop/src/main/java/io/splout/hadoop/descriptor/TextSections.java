@@ -1,14 +1,7 @@
 package io.splout.hadoop.descriptor;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.splout.error.SploutException;
-import io.splout.hadoop.row.ColumnFormat;
-import java.nio.charset.Charset;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code inputSpecs} of one of a descriptor's inputs. */
 final class TextSections {
@@ -44,7 +37,8 @@ final class TextSections {
             .strictQuotes(flag(section, "strictQuotes"))
             .nullString(section.has("nullString") ? section.text("nullString") : null)
             .fixedWidthFields(offsets(section, section.json().path("fixedWidthFields")))
-            .encoding(section.has("encoding") ? section.text("encoding") : TextSpec.DEFAULT.encoding())
+            .encoding(
+                section.has("encoding") ? section.text("encoding") : TextSpec.DEFAULT.encoding())
             .ignoreExtraFields(flag(section, "ignoreExtraFields"))
             .emptyIsNull(flag(section, "emptyIsNull"))
             .columnFormats(ColumnFormats.parse(section));

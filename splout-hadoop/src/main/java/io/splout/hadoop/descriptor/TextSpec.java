@@ -1,6 +1,5 @@
 package io.splout.hadoop.descriptor;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.splout.error.SploutException;
 import io.splout.hadoop.row.ColumnFormat;
 import java.nio.charset.Charset;
@@ -40,7 +39,6 @@ public record TextSpec(
     Map<String, ColumnFormat> columnFormats) {
   public static final char NONE = '\0';
   public static final TextSpec DEFAULT = builder().build();
-
 
   public TextSpec {
     fixedWidthFields = List.copyOf(fixedWidthFields);
@@ -110,10 +108,6 @@ public record TextSpec(
   public static Builder builder() {
     return new Builder();
   }
-
-
-
-
 
   /** Starts from tab-separated UTF-8 with no header, quotes or escapes. */
   public static final class Builder {

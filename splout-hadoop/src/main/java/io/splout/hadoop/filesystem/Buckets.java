@@ -8,7 +8,6 @@ import java.net.URI;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Checks each S3 bucket the first time that a command uses it. The check has few retries and short
@@ -60,9 +59,9 @@ public final class Buckets {
   }
 
   public static S3Options options(Configuration conf) {
-    return S3Options.ofThisProcess(key -> HadoopDefaults.isOverridden(conf, key) ? conf.get(key) : null);
+    return S3Options.ofThisProcess(
+        key -> HadoopDefaults.isOverridden(conf, key) ? conf.get(key) : null);
   }
-
 
   private static boolean hasFileSystem(URI uri, Configuration conf) {
     return conf.get("fs." + uri.getScheme() + ".impl") != null;

@@ -1,10 +1,10 @@
 package io.splout.hadoop.generate;
 
-import io.splout.hadoop.generate.job.Losses;
 import io.splout.error.SploutException;
 import io.splout.hadoop.descriptor.TablespaceSpec;
 import io.splout.hadoop.filesystem.Buckets;
 import io.splout.hadoop.generate.job.BuildReducer;
+import io.splout.hadoop.generate.job.Losses;
 import io.splout.hadoop.generate.job.ReplicatedTables;
 import io.splout.hadoop.generate.job.ShardJob;
 import io.splout.hadoop.generate.job.WorkFolder;

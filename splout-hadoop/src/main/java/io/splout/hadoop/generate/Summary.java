@@ -1,9 +1,8 @@
 package io.splout.hadoop.generate;
 
-import io.splout.hadoop.generate.job.Losses;
 import io.splout.hadoop.filesystem.FolderSwap;
 import io.splout.hadoop.filesystem.StoreFile;
-import io.splout.hadoop.generate.job.WorkFolder;
+import io.splout.hadoop.generate.job.Losses;
 import io.splout.hadoop.generate.sample.Sample;
 import io.splout.hadoop.row.BadValueException;
 import io.splout.manifest.Manifest;
@@ -20,7 +19,8 @@ import org.apache.hadoop.fs.Path;
  * What a build made.
  *
  * @param gaps by table, a line on each column that some of its files lack
- * @param changedTables by table, the statement that may change its rows, after which a row may no longer be in the shard of its key
+ * @param changedTables by table, the statement that may change its rows, after which a row may no
+ *     longer be in the shard of its key
  * @param missingNumbers empty numbers and NaNs, which were stored as null
  * @param droppedRows rows that record processors left out
  * @param rejectedRows bad rows that {@code maxBadRows} let pass; they are in {@link #rejectsFile}

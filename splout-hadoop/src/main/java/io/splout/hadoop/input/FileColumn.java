@@ -34,7 +34,10 @@ public record FileColumn(String name, ColumnType type, Kind kind) {
     return new FileColumn(name, ColumnType.LONG, Kind.EXACT);
   }
 
-  /** Describes decimals. They get the type float, which is stored as a double but refuses a value that would be rounded. A user who accepts rounding declares a double. */
+  /**
+   * Describes decimals. They get the type float, which is stored as a double but refuses a value
+   * that would be rounded. A user who accepts rounding declares a double.
+   */
   public static FileColumn decimal(String name) {
     return new FileColumn(name, ColumnType.FLOAT, Kind.EXACT);
   }

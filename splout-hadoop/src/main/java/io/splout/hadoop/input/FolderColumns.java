@@ -29,7 +29,10 @@ final class FolderColumns {
   private final Map<List<Map.Entry<String, String>>, List<FileStatus>> files =
       new LinkedHashMap<>();
 
-  /** Only folders deeper than {@code baseDepth} count. If two folders name the same column, the inner one gives its value. */
+  /**
+   * Only folders deeper than {@code baseDepth} count. If two folders name the same column, the
+   * inner one gives its value.
+   */
   void add(FileStatus file, int baseDepth) {
     Map<String, String> values = new LinkedHashMap<>();
     String[] steps = file.getPath().toUri().getPath().split("/", -1);
@@ -72,7 +75,9 @@ final class FolderColumns {
                 Matcher.quoteReplacement(URLDecoder.decode(run.group(), StandardCharsets.UTF_8)));
   }
 
-  /** A value is a number or a date only if that type would print it unchanged, so 007 is a string. */
+  /**
+   * A value is a number or a date only if that type would print it unchanged, so 007 is a string.
+   */
   private static FileColumn column(String name, String value) {
     if (value.equals(Constant.NULL_PARTITION)) {
       return FileColumn.untyped(name);

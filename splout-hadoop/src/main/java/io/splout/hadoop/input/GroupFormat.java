@@ -98,7 +98,9 @@ public final class GroupFormat implements RowFormat {
     }
   }
 
-  /** Gives a schema of every field of a line. A field that the table does not use is read as text. */
+  /**
+   * Gives a schema of every field of a line. A field that the table does not use is read as text.
+   */
   private Schema line(Map<String, Column> wanted) {
     return new Schema(
         settings.columns().stream()

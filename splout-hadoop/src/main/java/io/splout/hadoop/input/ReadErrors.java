@@ -6,10 +6,7 @@ import io.splout.hadoop.descriptor.InputType;
 import io.splout.hadoop.input.compression.Compression;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
@@ -20,7 +17,8 @@ public final class ReadErrors {
   /** Refuses a column of the type VARIANT. {@code column} begins the message. */
   public static SploutException variant(String column) {
     return SploutException.badInput(
-        column + " holds a VARIANT, which cannot be read. Write it as JSON text, or declare a 'schema' without it.");
+        column
+            + " holds a VARIANT, which cannot be read. Write it as JSON text, or declare a 'schema' without it.");
   }
 
   /** Explains why a file could not be read as {@code type}, and what it seems to be instead. */

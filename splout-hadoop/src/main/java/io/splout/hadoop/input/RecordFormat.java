@@ -93,7 +93,9 @@ public final class RecordFormat implements RowFormat {
       this.piece = piece;
       this.row = row;
       values = new PlainValues(row);
-      counter = new RowCounter(piece.file(), "row", () -> namingFileOnFailure(piece.file(), this::rowsBefore));
+      counter =
+          new RowCounter(
+              piece.file(), "row", () -> namingFileOnFailure(piece.file(), this::rowsBefore));
       Described described = describe(piece.file());
       sources = new int[row.size()];
       for (int i = 0; i < sources.length; i++) {

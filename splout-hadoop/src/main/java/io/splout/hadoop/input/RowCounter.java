@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.hadoop.fs.Path;
 
-/** Turns a row's number in a piece into its number in the whole file. That means reading all the rows before the piece, so it is done only for an error message, and only once. */
+/**
+ * Turns a row's number in a piece into its number in the whole file. That means reading all the
+ * rows before the piece, so it is done only for an error message, and only once.
+ */
 public final class RowCounter {
   /** Reads the file up to the piece. */
   public interface Earlier {

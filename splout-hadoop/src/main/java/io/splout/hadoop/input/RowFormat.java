@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -20,7 +19,10 @@ public interface RowFormat {
   /** The columns that a file declares, if the format describes itself. */
   Optional<List<FileColumn>> columns(Path file) throws IOException;
 
-  /** Lists the names of a file's columns. The search may end once it has found all of {@code sought}, which holds folded names. */
+  /**
+   * Lists the names of a file's columns. The search may end once it has found all of {@code
+   * sought}, which holds folded names.
+   */
   default Optional<List<String>> names(Path file, Set<String> sought) throws IOException {
     return columns(file).map(columns -> columns.stream().map(FileColumn::name).toList());
   }
@@ -30,8 +32,12 @@ public interface RowFormat {
     return names(file, sought);
   }
 
-  /** Finds which constants are also columns of the file itself, whose values then win. The names are folded, and may include those of the file's other columns. */
-  default Set<String> ownColumns(Path file, Schema schema, List<Constant> constants) throws IOException {
+  /**
+   * Finds which constants are also columns of the file itself, whose values then win. The names are
+   * folded, and may include those of the file's other columns.
+   */
+  default Set<String> ownColumns(Path file, Schema schema, List<Constant> constants)
+      throws IOException {
     return FileColumn.positions(columns(file).orElse(List.of()), file).keySet();
   }
 

@@ -1,10 +1,7 @@
 package io.splout.hadoop.input;
 
-import io.splout.error.ErrorCode;
-import io.splout.error.SploutException;
 import io.splout.hadoop.descriptor.InputType;
 import io.splout.hadoop.input.compression.Compression;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -13,9 +10,7 @@ import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
-/**
- * Recognises a file's format by its first bytes.
- */
+/** Recognises a file's format by its first bytes. */
 public final class Signatures {
   private static final int HEAD = 256;
   private static final Pattern JSON_START =
@@ -70,6 +65,4 @@ public final class Signatures {
         .chars()
         .allMatch(c -> c >= ' ' || c == '\t' || c == '\n' || c == '\r' || (c >= 1 && c <= 3));
   }
-
-
 }

@@ -45,7 +45,9 @@ public final class TableFolders {
     return isIceberg(fileSystem, path) ? Optional.of(InputType.ICEBERG) : Optional.empty();
   }
 
-  /** A path that the user may not look at counts as no folder. Listing it later reports the reason. */
+  /**
+   * A path that the user may not look at counts as no folder. Listing it later reports the reason.
+   */
   public static boolean isFolder(FileSystem fileSystem, Path path) throws IOException {
     return isVisible(fileSystem, path) && fileSystem.getFileStatus(path).isDirectory();
   }

@@ -113,7 +113,9 @@ public final class Row {
     present[column] = from.present[fromColumn];
   }
 
-  /** Adds to {@link #missingNumbers} those of another row, whose values were copied into this one. */
+  /**
+   * Adds to {@link #missingNumbers} those of another row, whose values were copied into this one.
+   */
   public void countMissingNumbers(long count) {
     missingNumbers += count;
   }

@@ -103,8 +103,8 @@ public final class ValueParser {
   }
 
   public static boolean isInfinity(String value) {
- return INFINITY.matcher(value).matches();
-}
+    return INFINITY.matcher(value).matches();
+  }
 
   /** Drops padding, and replaces the no-break spaces and typographic minus of pasted values. */
   public static String normalize(String written) {

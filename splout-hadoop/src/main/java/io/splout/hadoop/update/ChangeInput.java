@@ -10,20 +10,12 @@ import io.splout.hadoop.generate.plan.TableChange;
 import io.splout.hadoop.generate.plan.TableColumns;
 import io.splout.hadoop.input.InputFiles;
 import io.splout.hadoop.input.RowSource;
-import io.splout.hadoop.input.guess.Dialect;
 import io.splout.hadoop.input.guess.FileTypes;
 import io.splout.hadoop.input.source.RowSources;
-import io.splout.hadoop.input.text.HeaderNames;
-import io.splout.hadoop.input.text.TextHead;
-import io.splout.hadoop.row.ColumnFormat;
 import io.splout.schema.Schema;
 import java.io.IOException;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 
@@ -63,7 +55,9 @@ record ChangeInput(RowSource source, Schema schema) {
       if (deletes && ChangeText.width(files, text, conf) != by.size()) {
         schema = whole;
       }
-      text = ChangeText.withHeaderOf(change, files, text, schema, !schema.equals(whole), own.isEmpty(), conf);
+      text =
+          ChangeText.withHeaderOf(
+              change, files, text, schema, !schema.equals(whole), own.isEmpty(), conf);
     }
     List<String> cascadingColumns = own.map(InputSpec::cascadingColumns).orElse(List.of());
     InputSpec input = new InputSpec(type, List.of(change.path()), text, cascadingColumns, null);
@@ -88,12 +82,6 @@ record ChangeInput(RowSource source, Schema schema) {
     }
     return new ChangeInput(sources.get(0), schema);
   }
-
-
-
-
-
-
 
   private static void refuseNewColumns(Change change, Schema found, Schema stored) {
     for (String name : found.names()) {

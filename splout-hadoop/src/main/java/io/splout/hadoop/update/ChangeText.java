@@ -1,23 +1,12 @@
 package io.splout.hadoop.update;
 
-import io.splout.error.SploutException;
-import io.splout.hadoop.descriptor.InputSpec;
-import io.splout.hadoop.descriptor.InputType;
-import io.splout.hadoop.descriptor.TableBuilder;
-import io.splout.hadoop.descriptor.TableSpec;
 import io.splout.hadoop.descriptor.TextSpec;
 import io.splout.hadoop.generate.plan.TableChange;
-import io.splout.hadoop.generate.plan.TableColumns;
-import io.splout.hadoop.input.InputFiles;
-import io.splout.hadoop.input.RowSource;
 import io.splout.hadoop.input.guess.Dialect;
-import io.splout.hadoop.input.guess.FileTypes;
-import io.splout.hadoop.input.source.RowSources;
 import io.splout.hadoop.input.text.HeaderNames;
 import io.splout.hadoop.input.text.TextHead;
 import io.splout.hadoop.row.ColumnFormat;
 import io.splout.schema.Schema;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

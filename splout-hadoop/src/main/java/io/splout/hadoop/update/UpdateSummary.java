@@ -1,9 +1,8 @@
 package io.splout.hadoop.update;
 
-import io.splout.hadoop.generate.job.Losses;
 import static java.util.stream.Collectors.joining;
 
-import io.splout.hadoop.generate.job.WorkFolder;
+import io.splout.hadoop.generate.job.Losses;
 import io.splout.hadoop.generate.shard.ChangeFinder;
 import io.splout.manifest.Manifest;
 import java.time.Duration;

@@ -1,6 +1,5 @@
 package io.splout.hadoop.update;
 
-import io.splout.hadoop.generate.job.Losses;
 import io.splout.error.SploutException;
 import io.splout.hadoop.descriptor.TablespaceSpec;
 import io.splout.hadoop.filesystem.FolderSwap;
@@ -9,6 +8,7 @@ import io.splout.hadoop.filesystem.StoreFile;
 import io.splout.hadoop.filesystem.Tablespaces;
 import io.splout.hadoop.generate.BuildPool;
 import io.splout.hadoop.generate.ManifestBuilder;
+import io.splout.hadoop.generate.job.Losses;
 import io.splout.hadoop.generate.job.ReplicatedTables;
 import io.splout.hadoop.generate.job.ShardJob;
 import io.splout.hadoop.generate.job.UpdateReducer;

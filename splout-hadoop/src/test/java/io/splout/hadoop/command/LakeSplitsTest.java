@@ -57,8 +57,7 @@ class LakeSplitsTest {
     List<String> read = new ArrayList<>();
     Row row = new Row(Schema.parse("note:string, k:int"));
     int piecesWithRows = 0;
-    for (Piece piece :
-        format.split(path.getFileSystem(LakeBench.HADOOP).getFileStatus(path), 5000)) {
+    for (Piece piece : format.split(path, file.length(), 5000)) {
       int before = read.size();
       try (RowReader rows = format.open(piece, row)) {
         while (rows.next()) {

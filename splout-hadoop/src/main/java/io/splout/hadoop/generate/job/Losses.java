@@ -1,19 +1,9 @@
 package io.splout.hadoop.generate.job;
 
 import io.splout.hadoop.filesystem.FolderSwap;
-import io.splout.hadoop.filesystem.PlainFiles;
-import io.splout.json.Json;
-import io.splout.manifest.Manifest;
-import io.splout.manifest.TablespaceLayout;
-import java.io.Closeable;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -47,4 +37,3 @@ public record Losses(long missingNumbers, long droppedRows, long rejectedRows) {
     return lines;
   }
 }
-

@@ -24,8 +24,9 @@ import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 import org.mozilla.javascript.Context;
 
 /**
- * Makes one reducer's shards: shard s belongs to the reducer s modulo the number of reducers. A subclass makes each shard on local disk, and stores it in the task attempt's own folder,
- * which Hadoop commits for one attempt only. A report of all its shards goes there too.
+ * Makes one reducer's shards: shard s belongs to the reducer s modulo the number of reducers. A
+ * subclass makes each shard on local disk, and stores it in the task attempt's own folder, which
+ * Hadoop commits for one attempt only. A report of all its shards goes there too.
  *
  * @param <R> the report on one shard
  */

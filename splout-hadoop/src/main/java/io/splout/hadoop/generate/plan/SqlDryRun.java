@@ -253,7 +253,10 @@ final class SqlDryRun {
     return views;
   }
 
-  /** SQLite accepts a view that cannot be read, such as one of a missing table. Such a view has no columns. */
+  /**
+   * SQLite accepts a view that cannot be read, such as one of a missing table. Such a view has no
+   * columns.
+   */
   private List<String> columnsOf(String view) {
     try {
       return texts(

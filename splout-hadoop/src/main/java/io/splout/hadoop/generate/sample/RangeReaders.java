@@ -69,7 +69,8 @@ final class RangeReaders implements AutoCloseable {
     freeHeapBytes -= heapBytes;
     BlockingQueue<List<WeightedKey>> batches = new ArrayBlockingQueue<>(WAITING_BATCHES);
     unfinished.add(
-        new StartedRange(batches, threads.submit(() -> run(task, batches)), heapBytes, onKey, onEnd));
+        new StartedRange(
+            batches, threads.submit(() -> run(task, batches)), heapBytes, onKey, onEnd));
   }
 
   private long run(Task task, BlockingQueue<List<WeightedKey>> batches)

@@ -9,10 +9,9 @@ import java.io.IOException;
 import java.util.SplittableRandom;
 
 /**
- * Samples the keys in one range of a region. One key is kept at a
- * random place in each stride of bytes, so a large row is more likely to be kept than a small one.
- * How much a range weighs is not known in advance, so the stride grows with the bytes that have
- * been read.
+ * Samples the keys in one range of a region. One key is kept at a random place in each stride of
+ * bytes, so a large row is more likely to be kept than a small one. How much a range weighs is not
+ * known in advance, so the stride grows with the bytes that have been read.
  *
  * @param scale how many rows of the input each row of the range stands for
  * @param fewestKeys a range with no more rows than about this keeps every key

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /** One version of a Delta Lake table. The tasks share its data files, and never read its log. */
@@ -46,7 +45,8 @@ final class DeltaSource implements RowSource {
       if (file.deletionVector() != null) {
         file.deletionVector().file(table.folder()).ifPresent(opened::add);
       }
-      for (Piece piece : table.format(file, conf).split(new Path(file.path()), file.bytes(), maxBytes)) {
+      for (Piece piece :
+          table.format(file, conf).split(new Path(file.path()), file.bytes(), maxBytes)) {
         DeltaTable.Range range = new DeltaTable.Range(file, piece.start(), piece.length());
         splits.add(Split.of(piece.length(), opened, range));
       }

@@ -1,10 +1,10 @@
 package io.splout.hadoop.input.delta;
 
-import io.splout.hadoop.input.ReadErrors;
 import io.splout.error.ErrorCode;
 import io.splout.error.SploutException;
 import io.splout.hadoop.input.FileColumn;
 import io.splout.hadoop.input.Piece;
+import io.splout.hadoop.input.ReadErrors;
 import io.splout.hadoop.input.RecordFiles;
 import io.splout.hadoop.input.parquet.ParquetFiles;
 import java.io.FileNotFoundException;

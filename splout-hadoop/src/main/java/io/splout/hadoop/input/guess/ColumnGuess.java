@@ -132,7 +132,10 @@ final class ColumnGuess {
     return numbers.count() > wordCount ? numbers.provenLocale() : Optional.empty();
   }
 
-  /** Decides what the column is. {@code pointIsDecimal} says whether the rest of the file suggests that the point in 1.234 is a decimal point. */
+  /**
+   * Decides what the column is. {@code pointIsDecimal} says whether the rest of the file suggests
+   * that the point in 1.234 is a decimal point.
+   */
   Guess guess(boolean pointIsDecimal) {
     if (declared != null && !mustBeDate && !mustBeNumber) {
       List<String> nulls =

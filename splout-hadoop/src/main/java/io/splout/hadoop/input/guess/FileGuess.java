@@ -3,7 +3,6 @@ package io.splout.hadoop.input.guess;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.splout.cli.FileOptions;
 import io.splout.error.SploutException;
-import io.splout.hadoop.descriptor.ColumnFormats;
 import io.splout.hadoop.descriptor.InputSpec;
 import io.splout.hadoop.descriptor.InputType;
 import io.splout.hadoop.descriptor.TableBuilder;
@@ -16,22 +15,15 @@ import io.splout.hadoop.input.InputFiles;
 import io.splout.hadoop.input.TableFolders;
 import io.splout.hadoop.input.source.GroupedFiles;
 import io.splout.hadoop.input.source.RowSources;
-import io.splout.hadoop.input.text.HeaderNames;
-import io.splout.hadoop.row.BadValueException;
 import io.splout.json.Json;
-import io.splout.key.KeyType;
-import io.splout.schema.Column;
 import io.splout.schema.Schema;
-import io.splout.schema.SqlNames;
 import java.io.IOException;
 import java.text.Normalizer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -114,7 +106,11 @@ final class FileGuess {
     } else if (type == InputType.TEXT) {
       TextColumns text = new TextColumns(input, conf);
       TextColumns.Found found =
-          text.scan(KeyColumns.find(given.key, text.untyped(), true), given.columns, given.maxBadRows, notes);
+          text.scan(
+              KeyColumns.find(given.key, text.untyped(), true),
+              given.columns,
+              given.maxBadRows,
+              notes);
       input = found.input();
       schema = found.schema();
       emptyRows = found.emptyRows();
@@ -140,7 +136,10 @@ final class FileGuess {
     return new TableGuess.Described(table, emptyRows);
   }
 
-  /** Wraps an input in a table with a made-up key, so that it can be opened before its columns are known. */
+  /**
+   * Wraps an input in a table with a made-up key, so that it can be opened before its columns are
+   * known.
+   */
   static TableSpec table(InputSpec input) {
     return new TableBuilder("input").inputs(input).partitionBy("key").build();
   }
@@ -172,9 +171,6 @@ final class FileGuess {
     }
     return new InputSpec(type, paths);
   }
-
-
-
 
   /**
    * Names the table after its file. A glob takes its folder's name, and Iceberg's metadata its

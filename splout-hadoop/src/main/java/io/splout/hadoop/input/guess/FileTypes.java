@@ -45,7 +45,9 @@ public final class FileTypes {
     return found.keySet().stream().findAny().orElse(InputType.TEXT);
   }
 
-  /** Finds one file of each format. Of the files with no known extension, only the first is opened. */
+  /**
+   * Finds one file of each format. Of the files with no known extension, only the first is opened.
+   */
   public static Map<InputType, Path> examples(List<FileStatus> files, Configuration conf)
       throws IOException {
     Map<InputType, Path> found = new EnumMap<>(InputType.class);

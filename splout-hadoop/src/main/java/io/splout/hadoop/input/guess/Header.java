@@ -1,13 +1,10 @@
 package io.splout.hadoop.input.guess;
 
-import io.splout.cli.FileOptions;
 import io.splout.error.SploutException;
 import io.splout.hadoop.descriptor.TextSpec;
-import io.splout.hadoop.input.text.HeaderNames;
 import io.splout.hadoop.input.text.TextHead;
 import io.splout.hadoop.input.text.TextHead.Line;
 import io.splout.hadoop.row.BadValueException;
-import io.splout.schema.Schema;
 import io.splout.schema.SqlNames;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -15,9 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -51,17 +46,6 @@ record Header(Path file, List<String> written, List<String> names) {
     }
     return Optional.of(new Header(file, written, names(written)));
   }
-
-
-
-
-
-
-
-
-
-
-
 
   private static boolean hasValues(List<Line> rows, int field) {
     return rows.stream()
@@ -107,5 +91,4 @@ record Header(Path file, List<String> written, List<String> names) {
   private static List<String> shown(List<String> names) {
     return names.stream().map(BadValueException::shown).toList();
   }
-
 }

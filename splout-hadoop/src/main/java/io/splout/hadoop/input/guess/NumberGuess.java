@@ -1,10 +1,10 @@
 package io.splout.hadoop.input.guess;
 
-import io.splout.hadoop.row.ValueParser;
 import io.splout.hadoop.input.guess.Question.Answer;
 import io.splout.hadoop.row.BadValueException;
 import io.splout.hadoop.row.ColumnFormat;
 import io.splout.hadoop.row.NumberStyle;
+import io.splout.hadoop.row.ValueParser;
 import io.splout.schema.ColumnType;
 import java.math.BigDecimal;
 import java.math.MathContext;

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * Finds the key of each of several tables. {@code --key COLUMN} applies to every table that has the
@@ -20,8 +19,7 @@ final class TableKeys {
   private final Map<TableGuess, List<String>> keys = new HashMap<>();
 
   TableKeys(List<String> given, List<TableGuess> tables) throws IOException {
-    List<String> words =
-        KeyColumns.words(given);
+    List<String> words = KeyColumns.words(given);
     List<String> common =
         words.stream()
             .filter(word -> tables.stream().noneMatch(table -> isOf(table, word)))

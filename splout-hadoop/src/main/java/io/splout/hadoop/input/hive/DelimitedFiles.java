@@ -1,6 +1,5 @@
 package io.splout.hadoop.input.hive;
 
-import io.splout.hadoop.input.text.TextFile;
 import io.splout.error.SploutException;
 import io.splout.hadoop.descriptor.TextSpec;
 import io.splout.hadoop.input.FileColumn;
@@ -10,6 +9,7 @@ import io.splout.hadoop.input.RecordFiles;
 import io.splout.hadoop.input.RowFormat;
 import io.splout.hadoop.input.Utf8;
 import io.splout.hadoop.input.compression.Compression;
+import io.splout.hadoop.input.text.TextFile;
 import io.splout.schema.ColumnType;
 import java.io.IOException;
 import java.math.BigDecimal;

@@ -1,6 +1,7 @@
 package io.splout.hadoop.input.hive;
 
 import static io.splout.hadoop.input.Constant.NULL_PARTITION;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

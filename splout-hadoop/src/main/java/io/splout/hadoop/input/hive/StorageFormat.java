@@ -17,7 +17,8 @@ import java.util.Map;
  *
  * @param subject the words that name the table or partition at the start of an error message
  */
-record StorageFormat(String subject, String inputFormat, String serde, Map<String, String> properties) {
+record StorageFormat(
+    String subject, String inputFormat, String serde, Map<String, String> properties) {
   private static final String TEXT_FILES = "org.apache.hadoop.mapred.TextInputFormat";
   private static final String SERDES = "org.apache.hadoop.hive.serde2.";
   private static final String COLUMNAR = "org.apache.hadoop.hive.ql.io.";
@@ -32,7 +33,8 @@ record StorageFormat(String subject, String inputFormat, String serde, Map<Strin
   ReadSettings settings(List<FileColumn> columns, int storedColumns) {
     if (is(COLUMNAR + "orc.OrcInputFormat", COLUMNAR + "orc.OrcSerde")) {
       boolean byPosition = Boolean.parseBoolean(properties.get(RenamedColumns.BY_POSITION));
-      return new ReadSettings(InputType.ORC, TextSpec.DEFAULT, List.of(), columns, false, byPosition);
+      return new ReadSettings(
+          InputType.ORC, TextSpec.DEFAULT, List.of(), columns, false, byPosition);
     }
     if (is(
         COLUMNAR + "parquet.MapredParquetInputFormat",

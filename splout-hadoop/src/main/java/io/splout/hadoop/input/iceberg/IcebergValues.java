@@ -1,9 +1,8 @@
 package io.splout.hadoop.input.iceberg;
 
-import io.splout.hadoop.input.ReadErrors;
-import io.splout.error.SploutException;
 import io.splout.hadoop.input.Encodings;
 import io.splout.hadoop.input.FileColumn;
+import io.splout.hadoop.input.ReadErrors;
 import io.splout.schema.ColumnType;
 import java.nio.ByteBuffer;
 import java.time.LocalDateTime;

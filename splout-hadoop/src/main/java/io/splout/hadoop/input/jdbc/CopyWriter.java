@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the copy of a table or a query: an Avro file, so that it can be split, with one byte
- * string for each row. That holds, for each value, the number of its {@link ValueForm} and its bytes.
+ * string for each row. That holds, for each value, the number of its {@link ValueForm} and its
+ * bytes.
  */
 final class CopyWriter implements Closeable {
   /** The number that stands for a null, which has no bytes. */

@@ -159,14 +159,17 @@ class Database {
       case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB ->
           MappedColumn.of(name, ColumnType.BYTES, ValueForm.BYTES);
       case Types.DATE -> MappedColumn.of(name, ColumnType.DATE, ValueForm.DATE);
-      case Types.TIMESTAMP -> MappedColumn.of(name, ColumnType.TIMESTAMP, ValueForm.LOCAL_TIMESTAMP);
-      case Types.TIMESTAMP_WITH_TIMEZONE -> MappedColumn.of(name, ColumnType.TIMESTAMP, ValueForm.INSTANT);
+      case Types.TIMESTAMP ->
+          MappedColumn.of(name, ColumnType.TIMESTAMP, ValueForm.LOCAL_TIMESTAMP);
+      case Types.TIMESTAMP_WITH_TIMEZONE ->
+          MappedColumn.of(name, ColumnType.TIMESTAMP, ValueForm.INSTANT);
       default -> MappedColumn.of(name, ColumnType.STRING, ValueForm.TEXT);
     };
   }
 
   /** Runs a SELECT, and writes its rows as they arrive. */
-  void copy(String select, List<MappedColumn> columns, CopyWriter out) throws SQLException, IOException {
+  void copy(String select, List<MappedColumn> columns, CopyWriter out)
+      throws SQLException, IOException {
     // After a failure the statement is left to close with its connection, since some drivers would
     // first read all of its other rows.
     Statement statement = connection.createStatement();

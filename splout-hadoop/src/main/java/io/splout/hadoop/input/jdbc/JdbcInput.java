@@ -89,8 +89,12 @@ public final class JdbcInput {
       if (index >= 0) {
         // Text that is declared as bytes gives its own bytes. It is not taken for base64.
         boolean raw =
-            mapping.form() == ValueForm.TEXT && declared.columns().get(index).type() == ColumnType.BYTES;
-        needed.add(raw ? new MappedColumn(mapping.column(), ValueForm.BYTES, mapping.expression()) : mapping);
+            mapping.form() == ValueForm.TEXT
+                && declared.columns().get(index).type() == ColumnType.BYTES;
+        needed.add(
+            raw
+                ? new MappedColumn(mapping.column(), ValueForm.BYTES, mapping.expression())
+                : mapping);
       }
     }
     if (needed.isEmpty()) {

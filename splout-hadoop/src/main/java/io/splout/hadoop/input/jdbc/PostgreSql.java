@@ -103,7 +103,8 @@ final class PostgreSql extends Database {
       case "bit" -> MappedColumn.of(name, ColumnType.STRING, ValueForm.TEXT);
       case "bytea" -> MappedColumn.of(name, ColumnType.BYTES, ValueForm.HEX);
       case "float4" -> MappedColumn.of(name, ColumnType.FLOAT, ValueForm.DOUBLE);
-      case "money" -> MappedColumn.of(FileColumn.decimal(name), ValueForm.EXACT).selectedAs("%s::numeric");
+      case "money" ->
+          MappedColumn.of(FileColumn.decimal(name), ValueForm.EXACT).selectedAs("%s::numeric");
       case "timestamptz" -> MappedColumn.of(name, ColumnType.TIMESTAMP, ValueForm.INSTANT);
       default -> super.map(column);
     };
@@ -114,7 +115,8 @@ final class PostgreSql extends Database {
   }
 
   @Override
-  void copy(String select, List<MappedColumn> columns, CopyWriter out) throws SQLException, IOException {
+  void copy(String select, List<MappedColumn> columns, CopyWriter out)
+      throws SQLException, IOException {
     CopyOut rows =
         connection
             .unwrap(PGConnection.class)

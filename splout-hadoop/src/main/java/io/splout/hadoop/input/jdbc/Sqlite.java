@@ -98,7 +98,9 @@ final class Sqlite extends Database {
             "SQLite does not know the type of the column '%s' before the query runs. Select it as CAST(... AS INTEGER), REAL or TEXT, or declare the table's 'schema'."
                 .formatted(column.name()));
       }
-      mappings.add(MappedColumn.of(typed, typed.type() == ColumnType.BYTES ? ValueForm.BYTES : ValueForm.TEXT));
+      mappings.add(
+          MappedColumn.of(
+              typed, typed.type() == ColumnType.BYTES ? ValueForm.BYTES : ValueForm.TEXT));
     }
     return mappings;
   }

@@ -7,8 +7,8 @@ import java.util.Arrays;
 import java.util.HexFormat;
 
 /**
- * Says how a value is written in the copy of a table. The client passes on the database's own text, and the
- * tasks share the work of parsing it.
+ * Says how a value is written in the copy of a table. The client passes on the database's own text,
+ * and the tasks share the work of parsing it.
  */
 enum ValueForm {
   TEXT,

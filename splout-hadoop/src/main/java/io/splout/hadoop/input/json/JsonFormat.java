@@ -142,7 +142,8 @@ public final class JsonFormat implements RowFormat {
   }
 
   @Override
-  public Set<String> ownColumns(Path file, Schema schema, List<Constant> constants) throws IOException {
+  public Set<String> ownColumns(Path file, Schema schema, List<Constant> constants)
+      throws IOException {
     Set<String> sought =
         constants.stream()
             .map(constant -> SqlNames.fold(constant.column().name()))

@@ -1,6 +1,5 @@
 package io.splout.hadoop.input.json;
 
-import io.splout.hadoop.input.ReadErrors;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -13,8 +12,8 @@ import io.splout.hadoop.descriptor.InputType;
 import io.splout.hadoop.input.BadRowException;
 import io.splout.hadoop.input.FileColumn;
 import io.splout.hadoop.input.Piece;
+import io.splout.hadoop.input.ReadErrors;
 import io.splout.hadoop.input.RowCounter;
-import io.splout.hadoop.input.Signatures;
 import io.splout.hadoop.input.text.ErrorHints;
 import io.splout.hadoop.input.text.TextFile;
 import io.splout.hadoop.row.BadValueException;

@@ -1,7 +1,6 @@
 package io.splout.hadoop.input.parquet;
 
 import io.splout.hadoop.input.ReadErrors;
-import io.splout.error.SploutException;
 import io.splout.hadoop.input.WriterCalendar;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -12,8 +12,8 @@ import io.splout.hadoop.input.SampleRegion;
 import io.splout.hadoop.input.SourceColumns;
 import io.splout.hadoop.input.Split;
 import io.splout.hadoop.input.SplitReader;
-import io.splout.hadoop.input.jdbc.JdbcInput;
 import io.splout.hadoop.input.jdbc.DatabaseCopier;
+import io.splout.hadoop.input.jdbc.JdbcInput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -39,7 +39,8 @@ public final class DatabaseSource implements RowSource {
     }
 
     private static FileGroup group(JdbcInput input, FileStatus file) {
-      ReadSettings settings = new ReadSettings(InputType.JDBC, TextSpec.DEFAULT, input.copiedColumns());
+      ReadSettings settings =
+          new ReadSettings(InputType.JDBC, TextSpec.DEFAULT, input.copiedColumns());
       return new FileGroup(settings, List.of(), List.of(file));
     }
 

@@ -41,7 +41,9 @@ public final class FileFormats {
       case JSON -> new JsonFormat(settings.inferred(), conf);
       case CASCADING ->
           new RecordFormat(
-              type, new CascadingFiles(settings.cascadingColumns(), settings.inferred(), conf), conf);
+              type,
+              new CascadingFiles(settings.cascadingColumns(), settings.inferred(), conf),
+              conf);
       case HIVE -> new RecordFormat(InputType.TEXT, new DelimitedFiles(settings, conf), conf);
       case TUPLE -> new RecordFormat(type, new TupleFiles(conf), conf);
       case PARQUET -> new RecordFormat(type, new ParquetFiles(conf), conf);

@@ -28,7 +28,10 @@ public abstract class GroupedFiles implements RowSource {
   public record Group(
       ReadSettings settings, List<Constant> constants, RowFormat format, List<FileStatus> files) {}
 
-  /** The detail of a split. {@code settingsIndex} is a position in the list that {@link Readers} has. */
+  /**
+   * The detail of a split. {@code settingsIndex} is a position in the list that {@link Readers}
+   * has.
+   */
   record Range(int settingsIndex, List<Constant> constants, long start) {}
 
   /** Lists each way of reading once, because thousands of splits may share it. */
@@ -39,7 +42,9 @@ public abstract class GroupedFiles implements RowSource {
       return (split, row) -> {
         Range range = split.detailAs(Range.class);
         Piece piece = new Piece(new Path(split.files().get(0)), range.start(), split.bytes());
-        return formats.of(allSettings.get(range.settingsIndex()), range.constants()).open(piece, row);
+        return formats
+            .of(allSettings.get(range.settingsIndex()), range.constants())
+            .open(piece, row);
       };
     }
   }

@@ -24,8 +24,8 @@ import org.apache.hadoop.mapred.LineRecordReader;
 public record TextFile(Path path, TextSpec spec, Compression compression, Configuration conf) {
   /** The {@link RowFormat#grain} of text that is not compressed. */
   public static final long PLAIN_GRAIN = 8 << 10;
-  
-/** The grain of bzip2, whose blocks hold up to 900 KB. */
+
+  /** The grain of bzip2, whose blocks hold up to 900 KB. */
   public static final long COMPRESSED_GRAIN = 1 << 20;
 
   long grain() {

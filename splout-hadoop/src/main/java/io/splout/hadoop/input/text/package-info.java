@@ -1,4 +1,6 @@
-/** Reads separated and fixed-width text. The reader of JSON Lines also takes its lines from here. */
+/**
+ * Reads separated and fixed-width text. The reader of JSON Lines also takes its lines from here.
+ */
 @NullMarked
 package io.splout.hadoop.input.text;
 

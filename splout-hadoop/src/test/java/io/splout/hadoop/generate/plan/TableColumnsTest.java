@@ -1,20 +1,20 @@
 package io.splout.hadoop.generate.plan;
 
-import java.util.List;
-import io.splout.hadoop.descriptor.TableSpec;
-import org.junit.jupiter.api.io.TempDir;
-import io.splout.hadoop.descriptor.InputType;
-import io.splout.hadoop.descriptor.TableBuilder;
-import org.apache.hadoop.conf.Configuration;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
-import io.splout.hadoop.descriptor.InputSpec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.nio.file.Path;
+import io.splout.hadoop.descriptor.InputSpec;
+import io.splout.hadoop.descriptor.InputType;
+import io.splout.hadoop.descriptor.TableBuilder;
+import io.splout.hadoop.descriptor.TableSpec;
 import io.splout.hadoop.input.source.RowSources;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class TableColumnsTest {
   private static final Configuration CONF = new Configuration();
@@ -40,7 +40,8 @@ class TableColumnsTest {
   void typesThatNoColumnHoldsTogetherAreRefused() throws IOException {
     write("a.json", "{'id': 1}");
     write("b.json", "{'id': 'one'}");
-    assertThatThrownBy(() -> resolve(table())).hasMessageContainingAll("is long in", "but string in");
+    assertThatThrownBy(() -> resolve(table()))
+        .hasMessageContainingAll("is long in", "but string in");
   }
 
   @Test

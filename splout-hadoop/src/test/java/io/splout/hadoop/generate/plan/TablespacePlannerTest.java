@@ -1,19 +1,20 @@
 package io.splout.hadoop.generate.plan;
 
-import io.splout.hadoop.descriptor.TableSpec;
-import java.util.Arrays;
-import org.junit.jupiter.api.Test;
-import io.splout.hadoop.descriptor.TableBuilder;
-import java.util.List;
-import io.splout.hadoop.descriptor.TablespaceSpec;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.splout.hadoop.row.sort.SortColumn;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.IOException;
-import io.splout.hadoop.descriptor.InputSpec;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.util.Objects.requireNonNull;
+
+import io.splout.hadoop.descriptor.InputSpec;
+import io.splout.hadoop.descriptor.TableBuilder;
+import io.splout.hadoop.descriptor.TableSpec;
+import io.splout.hadoop.descriptor.TablespaceSpec;
+import io.splout.hadoop.row.sort.SortColumn;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TablespacePlannerTest {
   @Test

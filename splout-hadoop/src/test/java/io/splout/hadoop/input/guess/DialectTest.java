@@ -1,15 +1,15 @@
 package io.splout.hadoop.input.guess;
 
-import java.util.List;
-import org.junit.jupiter.api.io.TempDir;
-import org.apache.hadoop.conf.Configuration;
-import io.splout.hadoop.descriptor.TextSpec;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.splout.hadoop.descriptor.TextSpec;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class DialectTest {
   private static final Configuration CONF = new Configuration();

@@ -1,19 +1,19 @@
 package io.splout.hadoop.input.guess;
 
-import org.apache.hadoop.conf.Configuration;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import org.junit.jupiter.api.io.TempDir;
-import io.splout.schema.Schema;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.splout.hadoop.descriptor.TextSpec;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.nio.file.Path;
 import io.splout.cli.FileOptions;
+import io.splout.hadoop.descriptor.TextSpec;
+import io.splout.schema.Schema;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class HeaderTest {
   private static final Configuration CONF = new Configuration();

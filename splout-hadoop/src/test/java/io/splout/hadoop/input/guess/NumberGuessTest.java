@@ -1,13 +1,14 @@
 package io.splout.hadoop.input.guess;
 
-import java.util.List;
-import io.splout.hadoop.row.ColumnFormat;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.splout.schema.ColumnType;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.splout.hadoop.row.ColumnFormat;
+import io.splout.schema.ColumnType;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NumberGuessTest {
   @ParameterizedTest

@@ -1,9 +1,8 @@
 package io.splout.hadoop.input.guess;
 
-import org.apache.hadoop.fs.FileStatus;
 import java.io.IOException;
-
 import java.nio.file.Files;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /** Writes the small text files whose headers and dialects the tests guess. */
