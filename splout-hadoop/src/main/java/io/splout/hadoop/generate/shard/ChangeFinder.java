@@ -83,8 +83,8 @@ public final class ChangeFinder {
     List<String> places = IntStream.range(0, columns.size()).mapToObj(i -> "c" + i).toList();
     String rowId = ShardChanges.rowIdAmong(columns);
     String present = "present." + SqlNames.quote(table.name());
-    run("CREATE TABLE removed_%d (id INTEGER PRIMARY KEY)".formatted(number));
-    run("CREATE TABLE written_%d (id INTEGER PRIMARY KEY, %s)".formatted(number, listed(places)));
+    run("CREATE TABLE removed_%s (id INTEGER PRIMARY KEY)".formatted(number));
+    run("CREATE TABLE written_%s (id INTEGER PRIMARY KEY, %s)".formatted(number, listed(places)));
 
     long lastId = numbers("SELECT max(%s) FROM %s".formatted(rowId, present))[0];
     TimestampSurvey timestamps = TimestampSurvey.empty(table);
@@ -93,7 +93,7 @@ public final class ChangeFinder {
       int change = changes.get(i);
       refuseMixedTimes(change, timestamps);
       run(
-          "INSERT OR IGNORE INTO removed_%d SELECT t.%s FROM %s"
+          "INSERT OR IGNORE INTO removed_%s SELECT t.%s FROM %s"
               .formatted(number, rowId, rowsMatching(change, present)));
       if (update.changes().get(change).kind() != TableChange.Kind.DELETE) {
         // A later change removes the rows of this one just as it removes the table's.
@@ -103,13 +103,13 @@ public final class ChangeFinder {
                 .map(later -> " AND NOT " + matches(later))
                 .collect(joining());
         run(
-            "INSERT INTO written_%d SELECT %d + t.%s, t.* FROM %s AS t WHERE 1%s"
+            "INSERT INTO written_%s SELECT %s + t.%s, t.* FROM %s AS t WHERE 1%s"
                 .formatted(number, lastId, rowId, incomingTable(change), survives));
         lastId += incoming.get(change).rows();
         timestamps = timestamps.with(incoming.get(change).timestamps());
       }
     }
-    String removed = "%s WHERE %s IN main.removed_%d".formatted(present, rowId, number);
+    String removed = "%s WHERE %s IN main.removed_%s".formatted(present, rowId, number);
     return new Difference(
         number,
         tally(removed, columns, TimestampSurvey.empty(table)),
