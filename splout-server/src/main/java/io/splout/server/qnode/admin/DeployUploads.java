@@ -132,10 +132,9 @@ final class DeployUploads {
 
   private static boolean isHeld(Version version, int shard, Members members) {
     if (version.shardId(shard).namesTableFile()) {
-      // Reports list no table files that are held. A DNode that does not ask has it, or is getting
-      // it.
-      return awaiting(version, shard, members).size()
-          < liveRecipients(version, shard, members).size();
+      // Reports list no table files, but a DNode reports a shard only once it has them all.
+      return version.placement().copies().keySet().stream()
+          .anyMatch(n -> isHeld(version, n, members));
     }
     return version.placement().staying(shard).stream()
         .anyMatch(dnode -> members.holds(dnode, version, shard));
