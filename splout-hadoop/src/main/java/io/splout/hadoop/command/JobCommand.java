@@ -5,8 +5,6 @@ import io.splout.error.SploutException;
 import io.splout.hadoop.logging.HadoopLogs;
 import io.splout.hadoop.shipping.JobJars;
 import io.splout.hadoop.shipping.SourceJar;
-import io.splout.hadoop.task.LocalMerge;
-import io.splout.hadoop.task.LocalShuffle;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -60,9 +58,7 @@ final class JobCommand implements Callable<Integer> {
       throw SploutException.badInput("There is no file " + file + ". Check its path.");
     }
     Configuration conf = hadoop.configuration(common);
-    if (LocalShuffle.isLocal(conf)) {
-      LocalMerge.settings(LocalMerge.class).forEach(conf::set);
-    }
+
     if (file.toString().endsWith(".java")) {
       List<String> libraries =
           conf.getStringCollection(JobJars.UPLOADS).stream()
