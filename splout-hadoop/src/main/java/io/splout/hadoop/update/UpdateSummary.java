@@ -3,6 +3,7 @@ package io.splout.hadoop.update;
 import static java.util.stream.Collectors.joining;
 
 import io.splout.hadoop.generate.job.Losses;
+import io.splout.hadoop.generate.plan.TableChange;
 import io.splout.hadoop.generate.shard.ChangeFinder;
 import io.splout.manifest.Manifest;
 import java.time.Duration;
@@ -18,6 +19,7 @@ import org.apache.hadoop.fs.Path;
 public record UpdateSummary(
     Path folder,
     Manifest manifest,
+    List<TableChange> changes,
     List<ChangeFinder.Difference> differences,
     int changedShards,
     Losses losses,
@@ -55,6 +57,16 @@ public record UpdateSummary(
                     parts.stream().mapToLong(part -> part.removed().rows()).sum(),
                     parts.stream().mapToLong(part -> part.added().rows()).sum(),
                     manifest.tables().get(table).rows())));
+    changes.stream()
+        .filter(change -> !change.by().isEmpty())
+        .map(
+            change ->
+                "  Rows of %s were matched on %s."
+                    .formatted(
+                        manifest.tables().get(change.table()).name(),
+                        String.join(", ", change.by())))
+        .distinct()
+        .forEach(lines::add);
     if (differences.isEmpty()) {
       lines.add("  No row was removed or added.");
     }

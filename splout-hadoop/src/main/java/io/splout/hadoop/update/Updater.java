@@ -131,6 +131,7 @@ public final class Updater {
       return new UpdateSummary(
           folder,
           next,
+          update.changes(),
           differences,
           reports.size(),
           losses,

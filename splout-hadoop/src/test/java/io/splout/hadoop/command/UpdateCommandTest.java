@@ -48,6 +48,7 @@ class UpdateCommandTest {
     assertThat(said)
         .contains(
             "1 of 2 shard(s) changed",
+            "Rows of orders were matched on k.",
             "orders: 2 row(s) removed and 3 added, leaving 5",
             "A full build would now serve better");
     assertThat(bench.query(0, "SELECT * FROM orders ORDER BY k, item"))
