@@ -12,10 +12,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The examples of ranking and of maps, served, against values worked out from their input. */
+@Tag("slow")
 class PigExamplesIT {
   @TempDir Path folder;
 

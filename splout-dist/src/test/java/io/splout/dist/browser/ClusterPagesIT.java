@@ -25,10 +25,12 @@ import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 
 /** The console's tablespace, deploy and DNode pages, on nodes in this process. */
+@Tag("slow")
 class ClusterPagesIT extends BrowserTest {
   private static final String MARKUP = "<img src=x onerror=alert(1)>";
 

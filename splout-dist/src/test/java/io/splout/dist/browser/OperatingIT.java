@@ -23,12 +23,14 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.interactions.Actions;
 
 /** The operator's pages do what was asked exactly once, and say only what is true now. */
+@Tag("slow")
 class OperatingIT extends BrowserTest {
   private static final String CASE_SENSITIVE = "PRAGMA case_sensitive_like = true";
 

@@ -13,11 +13,13 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.interactions.Actions;
 
 /** The console's query page, on a tablespace of two shards. */
+@Tag("slow")
 class QueryPageIT extends BrowserTest {
   private static final String MARKUP = "<img src=x onerror=alert(1)>";
   private static final String CELLS = ".result-grid td";

@@ -14,12 +14,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WindowType;
 import org.openqa.selenium.interactions.Actions;
 
 /** The query page shows exact values, loses no work, and keeps one token's queries from another. */
+@Tag("slow")
 class QueryTrustIT extends BrowserTest {
   private static final String ADMIN = "the-admin-token-of-this-test";
   private static final String READER = "the-read-token-of-this-test";

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
  * hidden rows make many of the conditions fail. {@code -Dseed} and {@code -Dqueries} give other
  * filters and queries.
  */
+@Tag("slow")
 class CustomerDifferentialTest {
   private static final long SEED = Long.getLong("seed", 1);
   private static final int QUERIES = Integer.getInteger("queries", 3_600);

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
  * that has only the customer's rows. Whether a row makes a query fail depends on the plan, so
  * errors are compared with those of the same token on shards without the hidden rows.
  */
+@Tag("slow")
 class CustomerPostgresDifferentialTest {
   private static final long SEED = Long.getLong("seed", 1);
   private static final int QUERIES = Integer.getInteger("queries", 2_000);
