@@ -1,7 +1,5 @@
 package io.splout.manifest;
 
-import static java.util.stream.Collectors.joining;
-
 import io.splout.schema.SqlNames;
 import java.util.List;
 
@@ -17,9 +15,7 @@ public final class SearchTable {
   public static String create(String table, List<String> columns) {
     return "CREATE VIRTUAL TABLE %s USING fts5(%s, content=%s)"
         .formatted(
-            SqlNames.quote(nameFor(table)),
-            columns.stream().map(SqlNames::quote).collect(joining(", ")),
-            SqlNames.quote(table));
+            SqlNames.quote(nameFor(table)), SqlNames.quoteAll(columns), SqlNames.quote(table));
   }
 
   /** Returns the statement that indexes all the table's rows. */

@@ -1,7 +1,5 @@
 package io.splout.manifest;
 
-import static java.util.stream.Collectors.joining;
-
 import io.splout.schema.SqlNames;
 import java.io.IOException;
 import java.io.InputStream;
@@ -105,7 +103,7 @@ public final class ShardChanges {
     run("DELETE" + ofRemoved);
     run(
         "INSERT OR FAIL INTO %s (%s, %s) SELECT * FROM %s"
-            .formatted(table, rowId, listed(columns), written));
+            .formatted(table, rowId, SqlNames.quoteAll(columns), written));
     if (searched) {
       index(name, "NULL", ofWritten);
     }
@@ -116,15 +114,12 @@ public final class ShardChanges {
     String search = SearchTable.nameFor(table);
     run(
         "INSERT INTO main.%1$s (%1$s, rowid, %2$s) SELECT %3$s, rowid, %2$s%4$s"
-            .formatted(SqlNames.quote(search), listed(columnsOf(search)), command, fromRows));
+            .formatted(
+                SqlNames.quote(search), SqlNames.quoteAll(columnsOf(search)), command, fromRows));
   }
 
   private List<String> columnsOf(String table) throws SQLException {
     return texts("SELECT name FROM pragma_table_info(?, 'main') ORDER BY cid", table);
-  }
-
-  private static String listed(List<String> columns) {
-    return columns.stream().map(SqlNames::quote).collect(joining(", "));
   }
 
   private List<String> texts(String query, String... parameters) throws SQLException {

@@ -1,5 +1,9 @@
 package io.splout.schema;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+
 /** Names of tables and columns as SQLite treats them. */
 public final class SqlNames {
   private SqlNames() {}
@@ -7,6 +11,11 @@ public final class SqlNames {
   /** Makes any text safe as an identifier, keywords and quotes included. */
   public static String quote(String name) {
     return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  /** Quotes each name, and separates them with commas. */
+  public static String quoteAll(List<String> names) {
+    return names.stream().map(SqlNames::quote).collect(joining(", "));
   }
 
   /** The form in which two names are compared. SQLite ignores the case of ASCII letters only. */

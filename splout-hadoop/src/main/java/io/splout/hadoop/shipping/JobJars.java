@@ -1,5 +1,6 @@
 package io.splout.hadoop.shipping;
 
+import io.splout.hadoop.task.LocalShuffle;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -8,7 +9,6 @@ import java.util.Set;
 import java.util.jar.JarFile;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Job;
-import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /**
@@ -68,8 +68,7 @@ public final class JobJars {
   public static void addTo(Job job, List<String> connectorClasses, Class<?>... userClasses)
       throws IOException {
     Configuration conf = job.getConfiguration();
-    String framework = conf.get(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME);
-    if (framework.equals(MRConfig.LOCAL_FRAMEWORK_NAME)) {
+    if (LocalShuffle.isLocal(conf)) {
       return;
     }
     Set<Path> homes = new LinkedHashSet<>(ClassHomes.of(LIBRARIES));

@@ -39,7 +39,8 @@ public final class WorkFolder implements Closeable {
   }
 
   /**
-   * Returns the job's output folder, which becomes the tablespace, since on S3 a rename is a copy.
+   * Returns the job's output folder. The tablespace is completed in this same folder, because
+   * moving the shards to another would copy them on S3.
    */
   Path output() {
     return new Path(path, "output");
@@ -50,7 +51,10 @@ public final class WorkFolder implements Closeable {
     return new Path(path, "copies");
   }
 
-  /** Hadoop refuses an output folder that exists, so tables' files wait outside it. */
+  /**
+   * Returns where a replicated table's file is kept until it is published. That is outside the
+   * job's output folder, because Hadoop refuses to start a job whose output folder exists.
+   */
   Path tableFile(int number) {
     return new Path(tableFiles(), TablespaceLayout.tableFile(number));
   }

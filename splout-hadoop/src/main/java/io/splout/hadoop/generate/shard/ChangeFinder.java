@@ -84,7 +84,9 @@ public final class ChangeFinder {
     String rowId = ShardChanges.rowIdAmong(columns);
     String present = "present." + SqlNames.quote(table.name());
     run("CREATE TABLE removed_%s (id INTEGER PRIMARY KEY)".formatted(number));
-    run("CREATE TABLE written_%s (id INTEGER PRIMARY KEY, %s)".formatted(number, listed(places)));
+    run(
+        "CREATE TABLE written_%s (id INTEGER PRIMARY KEY, %s)"
+            .formatted(number, SqlNames.quoteAll(places)));
 
     long lastId = numbers("SELECT max(%s) FROM %s".formatted(rowId, present))[0];
     TimestampSurvey timestamps = TimestampSurvey.empty(table);
@@ -116,7 +118,10 @@ public final class ChangeFinder {
         tally("main.written_" + number, places, timestamps));
   }
 
-  /** A time with an offset is stored otherwise than one without, so the two would never match. */
+  /**
+   * Refuses to match on a column in which only some times have an offset. The two kinds are stored
+   * as different text, so equal times would not match.
+   */
   private void refuseMixedTimes(int change, TimestampSurvey added) {
     TableChange what = update.changes().get(change);
     TablePlan table = update.tablespace().tables().get(what.table());
@@ -147,7 +152,7 @@ public final class ChangeFinder {
     }
     return "(SELECT DISTINCT %s FROM %s) AS k CROSS JOIN %s AS t ON %s WHERE %s"
         .formatted(
-            listed(key),
+            SqlNames.quoteAll(key),
             incomingTable(change),
             present,
             same("k", key),
@@ -180,10 +185,6 @@ public final class ChangeFinder {
     long[] found = numbers("SELECT count(*), %s FROM %s".formatted(counts, from));
     long[] nulls = Arrays.stream(found).skip(1).map(values -> found[0] - values).toArray();
     return new TableTally(found[0], nulls, timestamps);
-  }
-
-  private static String listed(List<String> columns) {
-    return columns.stream().map(SqlNames::quote).collect(joining(", "));
   }
 
   private long[] numbers(String query) throws SQLException {
